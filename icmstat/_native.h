@@ -1,0 +1,45 @@
+/* The few things that kernels need from the C compiler and Cython cannot say. */
+#ifndef ICMSTAT_NATIVE_H
+#define ICMSTAT_NATIVE_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* Compile a function twice and pick AVX2 at load time, so that one wheel is fast everywhere. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define ICM_VECTOR
+#endif
+
+/* GCC inlines a helper into an ICM_VECTOR function only when forced to. */
+#define ICM_INLINE __attribute__((always_inline))
+
+static inline ICM_INLINE uint64_t icm_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline ICM_INLINE double icm_from_bits(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* A floating-point sum vectorises only with the pragma's leave to reorder it. */
+static inline ICM_INLINE double icm_total(const double *values, int64_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < count; i++) sum += values[i];
+    return sum;
+}
+
+static inline ICM_INLINE double icm_dot(const double *left, const double *right, int64_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < count; i++) sum += left[i] * right[i];
+    return sum;
+}
+
+#endif

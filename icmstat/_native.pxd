@@ -1,0 +1,10 @@
+from libc.stdint cimport int64_t, uint64_t
+
+
+cdef extern from "_native.h" nogil:
+    uint64_t bits_of "icm_bits"(double value)
+    double from_bits "icm_from_bits"(uint64_t bits)
+    double total_of "icm_total"(const double *values, int64_t count)
+    double dot "icm_dot"(const double *left, const double *right, int64_t count)
+    int count_bits "__builtin_popcountll"(uint64_t bits)
+    int lowest_bit "__builtin_ctzll"(uint64_t bits)

@@ -1,0 +1,114 @@
+"""Is the gap between a simulation and an exact result noise, or bias?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, as_amounts, as_probability, quote
+from icmstat._results import Result, amount, player_column, printable
+from icmstat.models._exact import equity
+from icmstat.models._model import Model
+from icmstat.models._registry import ModelLike, as_model
+from icmstat.models._simulate import Simulation
+
+# The exact solvers' own relative error. A smaller gap is no evidence of anything.
+SOLVER_TOLERANCE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Result):
+    """The result of ``compare``. ``difference`` is simulated less exact."""
+
+    simulation: Simulation
+    reference: str
+    exact: Floats
+    difference: Floats
+    z: Floats
+    pvalue: float
+    alpha: float
+
+    _formats = {"z": "+.2f"}
+
+    @property
+    def consistent(self) -> bool:
+        """Whether sampling noise can explain the whole table."""
+        return self.pvalue >= self.alpha
+
+    def to_dict(self) -> dict[str, Any]:
+        simulation = self.simulation
+        return {
+            "player": player_column(simulation.names, len(self.exact)),
+            "stack": simulation.stacks,
+            "exact": self.exact,
+            "simulated": simulation.equity,
+            "standard_error": simulation.standard_error,
+            "difference": self.difference,
+            "z": self.z,
+        }
+
+    def summary(self) -> str:
+        pvalue = f"p = {self.pvalue:.2g}" if self.pvalue > 1e-15 else "p < 1e-15"
+        worst = int(np.abs(self.z).argmax())
+        player = printable(str(player_column(self.simulation.names, len(self.exact))[worst]))
+        gap = (
+            f"player {player} is {amount(abs(self.difference[worst]))} "
+            f"{'above' if self.difference[worst] > 0 else 'below'} {amount(self.exact[worst])}, "
+            f"or {abs(self.z[worst]):.1f} standard errors"
+        )
+        if self.consistent:
+            verdict = f"Agrees with {self.reference} ({pvalue}): noise explains the gaps."
+        else:
+            verdict = f"Differs from {self.reference} ({pvalue}): more than noise explains."
+        return f"{self.simulation.summary()}\n{verdict}\nThe clearest gap: {gap}."
+
+    def _facts(self) -> dict[str, Any]:
+        return self.simulation._facts() | {
+            "reference": self.reference,
+            "pvalue": self.pvalue,
+            "alpha": self.alpha,
+            "consistent": self.consistent,
+        }
+
+
+def compare(
+    sim: Simulation, *, reference: ModelLike | ArrayLike = "harville", alpha: float = 0.01
+) -> Comparison:
+    """Test a simulation against a model's exact equities, or against equities that you give.
+
+    ``pvalue`` is for the whole table: the smallest of the players', times their number
+    (Bonferroni). A correct simulation is called inconsistent at most ``alpha`` of the time.
+
+    >>> import icmstat
+    >>> table = [5000, 3000, 1500, 500]
+    >>> compare(icmstat.simulate(table, table, rng=1)).consistent
+    True
+    >>> compare(icmstat.simulate(table, table, model="ruin", rng=1)).consistent
+    False
+    """
+    if not isinstance(sim, Simulation):
+        raise InputError(f"compare takes the result of simulate, not {quote(sim)}")
+    alpha = as_probability(alpha, "alpha")
+    name, exact = reference_equity(reference, sim.stacks, sim.prizes)
+    difference = sim.equity - exact
+    tolerance = SOLVER_TOLERANCE * np.maximum(exact, sim.equity)
+    pvalues = sim._estimate.pvalues(exact + np.clip(difference, -tolerance, tolerance))
+    pvalues[np.abs(difference) <= tolerance] = 1
+    scale = np.hypot(sim.standard_error, tolerance)
+    z = np.divide(difference, scale, out=np.zeros(len(exact)), where=scale > 0)
+    pvalue = min(1.0, float(pvalues.min()) * max(int((sim.standard_error > 0).sum()), 1))
+    return Comparison(sim, name, exact, difference, z, pvalue, alpha)
+
+
+def reference_equity(
+    reference: ModelLike | ArrayLike, stacks: Floats, prizes: Floats
+) -> tuple[str, Floats]:
+    """Return what to call the reference, and its equities."""
+    if isinstance(reference, str | Model) or callable(reference):
+        model = as_model(reference)
+        return f"exact {model.name}", equity(stacks, prizes, model=model)
+    given = as_amounts(reference, "reference").copy()
+    if len(given) != len(stacks):
+        raise InputError(f"reference has {len(given):,} equities for {len(stacks):,} players")
+    return "the given equities", given

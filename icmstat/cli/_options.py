@@ -1,0 +1,132 @@
+"""Options that several commands share, each group gathered into one argument."""
+
+import functools
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import click
+import numpy as np
+
+from icmstat._checks import Floats, InputWarning, as_prizes, as_stacks
+from icmstat.cli._output import Output
+from icmstat.io._inline import split_inline
+from icmstat.io._numbers import Cell, is_percentage, parse_amounts
+from icmstat.models._registry import MODELS
+
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+
+class Amount(click.ParamType):
+    """One number, written any way that a file may write it: 45000, 45,000 or 45k."""
+
+    name = "amount"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value
+        cell = Cell(value, param.opts[0] if param else "value")
+        if is_percentage(value):
+            raise cell.error("is a percentage; give the amount")
+        return parse_amounts([cell])[0]
+
+
+AMOUNT = Amount()
+
+
+def gather(name: str, build: Callable[..., Any], **options: Decorator) -> Decorator:
+    """Add ``options`` to a command, and pass it ``build`` of their values as ``name``."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gathered(**values: Any) -> Any:
+            built = build(**{key: values.pop(key) for key in options})
+            return command(**values, **{name: built})
+
+        wrapped: Command = gathered
+        for option in reversed(options.values()):
+            wrapped = option(wrapped)
+        return wrapped
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Table:
+    stacks: Floats
+    prizes: Floats
+
+
+def _read_table(stacks: str, prizes: str) -> Table:
+    chips = as_stacks(parse_amounts(split_inline(stacks, "--stacks")))
+    ladder = as_prizes(parse_amounts(split_inline(prizes, "--prizes")), len(chips))
+    if len(rises := np.flatnonzero(np.diff(ladder) > 0)):
+        warnings.warn(
+            f"place {rises[0] + 2} pays more than place {rises[0] + 1}; "
+            "prizes run from first place down",
+            InputWarning,
+            stacklevel=1,
+        )
+    return Table(chips, ladder)
+
+
+table_options = gather(
+    "table",
+    _read_table,
+    stacks=click.option("--stacks", required=True, help="Chip counts, as in 5000,3000,1500."),
+    prizes=click.option("--prizes", required=True, help="Prizes from first place down."),
+)
+
+model_option = click.option(
+    "--model",
+    type=click.Choice(list(MODELS), case_sensitive=False),
+    default="harville",
+    show_default=True,
+    help="How chips turn into places.",
+)
+
+
+def _running(seed: int | None, workers: int, progress: bool | None) -> dict[str, Any]:
+    shown = sys.stderr.isatty() if progress is None else progress
+    return {"rng": seed, "workers": workers, "progress": shown}
+
+
+run_options = gather(
+    "run",
+    _running,
+    seed=click.option("--seed", type=click.IntRange(0), help="Repeat a run exactly."),
+    workers=click.option("--workers", default=1, help="Threads; -1 for all cores."),
+    progress=click.option(
+        "--progress/--no-progress", default=None, help="Show a bar. [default: on a terminal]"
+    ),
+)
+
+stop_options = gather(
+    "stop",
+    dict,
+    trials=click.option("--trials", type=AMOUNT, help="Stop after this many trials, as in 2M."),
+    target_se=click.option(
+        "--target-se", type=float, help="Stop when every standard error is this small."
+    ),
+)
+
+
+def output_options(*, plot: bool) -> Decorator:
+    options = {
+        "form": click.option(
+            "--format",
+            "form",
+            type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+            default="table",
+            show_default=True,
+        ),
+        "path": click.option("--output", "path", metavar="FILE", help="Write the result here."),
+    }
+    if plot:
+        options["figure_path"] = click.option(
+            "--plot", "figure_path", metavar="FILE", help="Save a figure: .png, .pdf or .svg."
+        )
+    return gather("output", Output, **options)

@@ -1,0 +1,118 @@
+"""Write a result as a table, JSON or CSV, and save its figure."""
+
+import csv
+import io
+import json
+import math
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from icmstat._checks import InputError
+from icmstat._results import Result, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FIGURE_FORMATS = (".png", ".pdf", ".svg")
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a command's result goes. Paths are checked at once, not after a long run."""
+
+    form: str
+    path: str | None
+    figure_path: str | None = None
+
+    def __post_init__(self) -> None:
+        paths = [Path(path) for path in (self.path, self.figure_path) if path is not None]
+        for path in paths:
+            if path.is_dir():
+                raise InputError(f"cannot write {path}: it is a folder")
+            if not path.parent.is_dir():
+                raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise InputError("--output and --plot name the same file")
+        if self.figure_path is not None and paths[-1].suffix.lower() not in _FIGURE_FORMATS:
+            raise InputError(f"--plot {self.figure_path} must end in {', '.join(_FIGURE_FORMATS)}")
+
+    def write(self, result: Result, draw: "Callable[[], Axes] | None" = None) -> None:
+        """Render everything first, so that a failure leaves existing files as they were."""
+        text = {"table": _table, "json": _json, "csv": _csv}[self.form](result)
+        if draw and self.figure_path:
+            picture = io.BytesIO()
+            figure: Any = draw().figure
+            figure.savefig(picture, format=Path(self.figure_path).suffix[1:].lower(), dpi=150)
+            _replace(self.figure_path, picture.getvalue())
+        if self.path in (None, "-"):
+            encoding = sys.stdout.encoding or "utf-8"
+            sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            sys.stdout.flush()
+        elif self.path:
+            _replace(self.path, text.encode(errors="backslashreplace"))
+
+
+def _replace(name: str, content: bytes) -> None:
+    """Swap in the whole file or none of it."""
+    if Path(name).exists() and not Path(name).is_file():
+        Path(name).write_bytes(content)  # a device or a pipe
+        return
+    path = Path(name).resolve()
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".icmstat") as folder:
+            draft = Path(folder, "draft")
+            draft.write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, draft)
+            os.replace(draft, path)
+    except OSError as error:
+        raise InputError(f"cannot write {name}: {error.strerror}") from None
+
+
+def _table(result: Result) -> str:
+    return result._text(None) + "\n"
+
+
+def _rows(result: Result) -> list[dict[str, Any]]:
+    columns = {name: _plain(column) for name, column in result.to_dict().items()}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _plain(value: Any) -> Any:
+    """Turn NumPy's values into Python's. JSON has no infinity, so that becomes null."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _json(result: Result) -> str:
+    return json.dumps(_plain(result._facts()) | {"rows": _rows(result)}, indent=2) + "\n"
+
+
+def _csv(result: Result) -> str:
+    rows = _rows(result)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for row in [list(rows[0]), *(row.values() for row in rows)]:
+        writer.writerow(map(_inert, row))
+    return text.getvalue()
+
+
+def _inert(cell: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,134 @@
+"""The commands ``equity``, ``simulate`` and ``compare``."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+import icmstat
+from icmstat._checks import Floats, names_of
+from icmstat._results import Result, player_column
+from icmstat.cli._options import (
+    Table,
+    model_option,
+    output_options,
+    run_options,
+    stop_options,
+    table_options,
+)
+from icmstat.cli._output import Output
+from icmstat.models._registry import MODELS, ModelLike, as_model
+
+method_option = click.option(
+    "--method",
+    default="auto",
+    show_default=True,
+    help="Harville: plain. Ruin: chips or diffusion.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Equities(Result):
+    table: Table
+    model: str
+    equity: Floats
+
+    _formats = {"chip_share": ".2%", "prize_share": ".2%"}
+
+    def to_dict(self) -> dict[str, Any]:
+        chips = self.table.stacks
+        return {
+            "player": player_column(names_of(self.table.stacks), len(chips)),
+            "stack": chips,
+            "chip_share": chips / chips.sum(),
+            "equity": self.equity,
+            "prize_share": self.equity / (self.equity.sum() or 1),
+        }
+
+    def summary(self) -> str:
+        return f"{self.model}, exact."
+
+    def _facts(self) -> dict[str, Any]:
+        return {"model": self.model}
+
+
+@click.command()
+@table_options
+@model_option
+@output_options(plot=False)
+def equity(table: Table, model: ModelLike, output: Output) -> None:
+    """Give each player's exact equity.
+
+    \b
+    Example:
+      icmstat equity --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500
+    """
+    values = icmstat.equity(table.stacks, table.prizes, model=model)
+    output.write(_Equities(table, as_model(model).name, values))
+
+
+@click.command()
+@table_options
+@model_option
+@method_option
+@stop_options
+@run_options
+@output_options(plot=False)
+def simulate(
+    table: Table,
+    model: ModelLike,
+    method: str,
+    stop: dict[str, Any],
+    run: dict[str, Any],
+    output: Output,
+) -> None:
+    """Estimate equities by simulation, with errors.
+
+    \b
+    Example:
+      icmstat simulate --stacks 5000,3000,1500,500 --prizes 50,30,20 --model ruin --seed 1
+    """
+    output.write(
+        icmstat.simulate(table.stacks, table.prizes, model=model, method=method, **stop, **run)
+    )
+
+
+@click.command()
+@table_options
+@model_option
+@method_option
+@click.option(
+    "--reference",
+    type=click.Choice(list(MODELS), case_sensitive=False),
+    default="harville",
+    show_default=True,
+    help="The model whose exact equities are the yardstick.",
+)
+@click.option("--alpha", default=0.01, show_default=True, help="The rate of false alarms.")
+@stop_options
+@run_options
+@output_options(plot=True)
+def compare(
+    table: Table,
+    model: ModelLike,
+    method: str,
+    reference: str,
+    alpha: float,
+    stop: dict[str, Any],
+    run: dict[str, Any],
+    output: Output,
+) -> None:
+    """Say whether a simulation agrees with exact equities.
+
+    \b
+    Example:
+      icmstat compare --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500 --model ruin
+    """
+    # A reference that cannot be solved is refused before the simulation, not after it.
+    icmstat.equity(table.stacks, table.prizes, model=reference)
+    sim = icmstat.simulate(table.stacks, table.prizes, model=model, method=method, **stop, **run)
+    check = icmstat.compare(sim, reference=reference, alpha=alpha)
+    output.write(check, lambda: icmstat.plot.comparison(check))
+
+
+COMMANDS = (equity, simulate, compare)

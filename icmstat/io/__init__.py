@@ -1,0 +1,1 @@
+"""Users' text and files to arrays. The public names are in ``icmstat``."""

@@ -1,0 +1,54 @@
+"""A list typed on one line, where a comma may part two numbers or group the digits of one."""
+
+import re
+import warnings
+from itertools import pairwise
+
+from icmstat._checks import InputError, InputWarning, quote
+from icmstat.io._numbers import Cell
+
+_GROUPED = re.compile(r"\D*[1-9]\d{0,2}(,\d{3})+(\.\d+)?\D*")
+_ADVICE = "part the numbers with semicolons, as in '5,000; 3,000' or '5; 100'"
+
+
+def split_inline(text: str, source: str) -> list[Cell]:
+    """Split at semicolons or slashes if there are any, or else at spaces and commas."""
+    text = text.strip().removeprefix("[").removesuffix("]").strip()
+    if re.search("[;/]", text):
+        items = re.split("[;/]", text.rstrip(";"))
+    elif re.search(r"\s", text):
+        items = [item for word in text.split() for item in _split_word(word, text, source)]
+        _check_not_grouped(items, text, source, "spaces")
+    else:
+        items = text.removesuffix(",").split(",")
+        _check_not_grouped(items, text, source, "commas")
+    return [Cell(item.strip(), f"{source}, item {i}") for i, item in enumerate(items, 1)]
+
+
+def _split_word(word: str, text: str, source: str) -> list[str]:
+    word = word.strip(",")
+    if "," not in word or _GROUPED.fullmatch(word):
+        return [word] if word else []
+    if not re.search(r",\s", text):
+        raise InputError(f"{source}: {quote(word)} could be one number or several; {_ADVICE}")
+    items = word.split(",")
+    _check_not_grouped(items, text, source, "commas")
+    return items
+
+
+def _check_not_grouped(items: list[str], text: str, source: str, marks: str) -> None:
+    digits = [re.sub(r"^\D+|(\.\d+)?\D*$", "", item) for item in items]
+    padded = any(re.fullmatch(r"0\d\d", item) for item in digits[1:])
+    # One item such as 5000 shows that this writer does not group digits.
+    ungrouped = any(len(item) > 3 for item in digits)
+    heads = [
+        head
+        for head, tail in pairwise(items)
+        if not ungrouped and re.fullmatch(r"\D*[1-9]\d?", head) and re.match(r"\d{3}", tail)
+    ]
+    doubt = f"{source}: the {marks} in {quote(text)} may group thousands"
+    likely = len(heads) > 1 or any(len(head) == 1 for head in heads)
+    if padded or (likely and marks == "commas"):
+        raise InputError(f"{doubt}; {_ADVICE}")
+    if likely or (heads and marks == "commas"):
+        warnings.warn(f"{doubt}; read as {len(items)} numbers", InputWarning, stacklevel=2)

@@ -1,0 +1,149 @@
+"""Amounts as people write them: 5,000 and 5.000,00 € and 350k. A column settles its own format."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from icmstat._checks import MAX_AMOUNT, InputError, quote
+
+DECIMAL_MARKS = (".", ",")
+
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "bn": 10**9, "%": 1}
+_CODES = "usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|czk|pln|huf|brl|mxn|inr|jpy|cny|hkd|krw|php|rub"
+_CURRENCY = rf"(?:[a-z]{{0,2}}¤|{_CODES}|kr\.?|zł|kč)"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[-+]?) ?(?:{_CURRENCY} ?)?(?P<inner_sign>-?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-?)?(?P<exponent>e[-+]?[0-9]{1,3})?"
+    rf" ?(?P<suffix>mm|bn|[kmb%]|) ?(?:{_CURRENCY}|chips?|bb)?"
+)
+_LONGEST_AMOUNT = 60
+
+
+def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    western = "|".join(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in f"{group}' ")
+    indian = rf"[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"(?P<whole>{western}|{indian}|\d*)(?:[{decimal}](?P<fraction>\d+))?")
+
+
+_DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
+
+
+class Cell(NamedTuple):
+    text: str
+    where: str  # for messages, as in "line 4"
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.where}: {quote(self.text)} {problem}")
+
+
+class _Amount(NamedTuple):
+    digits: str
+    suffix: str
+    readings: dict[str, float]  # by the decimal mark that gives each
+
+    @property
+    def has_two_values(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+
+def is_amount(text: str) -> bool:
+    return bool(_read(text).readings)
+
+
+def is_percentage(text: str) -> bool:
+    return "%" in text
+
+
+def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:
+    """Read one column. ``decimal`` names the decimal mark, if the user has settled it."""
+    amounts = [_read(cell.text) for cell in cells]
+    for cell, amount in zip(cells, amounts, strict=True):
+        if not amount.readings:
+            raise cell.error("is not a number" if cell.text.strip() else "is empty")
+    mark = decimal or _settle_decimal_mark(cells, amounts)
+    values = []
+    for cell, amount in zip(cells, amounts, strict=True):
+        value = amount.readings.get(mark)
+        if value is None:
+            style = "1,234.50" if mark == "." else "1.234,50"
+            raise cell.error(f"does not fit the other numbers, which are written like {style}")
+        if value < 0:
+            raise cell.error("is negative")
+        if value > MAX_AMOUNT:
+            raise cell.error(f"is past the limit of {MAX_AMOUNT:g}")
+        values.append(value + 0.0)
+    return values
+
+
+def _settle_decimal_mark(cells: Sequence[Cell], amounts: Sequence[_Amount]) -> str:
+    fits = {mark: sum(mark in amount.readings for amount in amounts) for mark in DECIMAL_MARKS}
+    open_to_doubt = [
+        (cell, amount) for cell, amount in zip(cells, amounts, strict=True) if amount.has_two_values
+    ]
+    if not open_to_doubt:
+        return max(DECIMAL_MARKS, key=fits.__getitem__)
+
+    cell, amount = open_to_doubt[0]
+    group, other = (",", ".") if "," in amount.digits else (".", ",")
+    if fits[group] == fits[other] == len(cells):
+        one_mark = all(group in amount.digits for _, amount in open_to_doubt)
+        # 1.250M is as likely to mean 1,250,000, so only a bare number is proof of grouping.
+        if one_mark and any(not amount.suffix for _, amount in open_to_doubt):
+            return other
+    elif fits[group] < len(cells) or fits[other] == len(cells):
+        return max((other, group), key=fits.__getitem__)
+    else:
+        odd = [
+            (cell, amount)
+            for cell, amount in zip(cells, amounts, strict=True)
+            if other not in amount.readings
+        ]
+        # Beside 5,000 and 3,000, a lone 130,00 is a slip of the finger, not a decimal comma.
+        ends_in_zero = any(amount.digits.endswith("0") for _, amount in [*odd, *open_to_doubt])
+        slips = [cell for cell, amount in odd if _may_be_slip(amount, group)]
+        if not (ends_in_zero and len(odd) == len(slips) <= len(open_to_doubt)):
+            return group
+        raise slips[0].error(
+            f"does not fit {quote(cell.text)}; mend it, or pass --decimal '{group}' "
+            f"(decimal='{group}') if '{group}' marks decimals in both"
+        )
+    low, high = sorted(amount.readings.values())
+    raise cell.error(
+        f"could be {low:.10g} or {high:.10g}; name the decimal mark with --decimal (decimal=)"
+    )
+
+
+def _may_be_slip(amount: _Amount, mark: str) -> bool:
+    """Is this a grouped number with one digit lost or doubled?"""
+    return not amount.suffix and bool(
+        re.fullmatch(rf"[1-9]\d*[{mark}](\d\d|\d{{4}})", amount.digits)
+    )
+
+
+def _read(text: str) -> _Amount:
+    if len(text) > _LONGEST_AMOUNT:
+        return _Amount("", "", {})
+    if text.isascii() and text.isdigit():
+        return _Amount(text, "", dict.fromkeys(DECIMAL_MARKS, float(text)))
+    match = _AMOUNT.fullmatch(" ".join("".join(map(_plain_character, text.lower())).split()))
+    if not match:
+        return _Amount("", "", {})
+    sign = "-" if "-" in (match["sign"], match["inner_sign"]) else ""
+    readings = {}
+    for mark, pattern in _DIGITS.items():
+        parts = pattern.fullmatch(match["digits"])
+        never_grouped = match["suffix"] == "%" or match["exponent"]
+        if parts and not (never_grouped and parts["whole"] and not parts["whole"].isdigit()):
+            whole = re.sub(r"\D", "", parts["whole"]) or "0"
+            number = Decimal(f"{sign}{whole}.{parts['fraction'] or 0}{match['exponent'] or ''}")
+            readings[mark] = float(number * _SCALES[match["suffix"]])
+    return _Amount(match["digits"], match["suffix"], readings)
+
+
+def _plain_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Sc":
+        return "¤"
+    return "" if category == "Cf" else {"’": "'", "−": "-", "–": "-"}.get(character, character)

@@ -1,0 +1,1 @@
+"""Models that turn chips into places. The public names are in ``icmstat``."""

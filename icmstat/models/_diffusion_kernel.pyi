@@ -1,0 +1,7 @@
+from collections.abc import Callable
+
+from icmstat._checks import Floats, Integers
+
+def play_diffusions(
+    stacks: Floats, seed: Integers, orders: Integers, checkpoint: Callable[[], None]
+) -> None: ...

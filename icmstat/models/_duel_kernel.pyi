@@ -1,0 +1,7 @@
+from collections.abc import Callable
+
+from icmstat._checks import Integers
+
+def play_duels(
+    stacks: Integers, seed: Integers, orders: Integers, checkpoint: Callable[[], None]
+) -> None: ...

@@ -1,0 +1,92 @@
+"""Draw Harville finishing orders: `orders[trial, place]` is the player who takes that place."""
+
+import numpy as np
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from icmstat.sampling._alias cimport build_alias, pick_alias, slots_for
+from icmstat.sampling._random cimport Stream, next_bits, open_stream
+
+
+def draw_by_subset(const double[::1] stacks, const uint64_t[::1] seed, int32_t[:, ::1] orders):
+    """For a final table: one alias table for every set of players already placed."""
+    cdef Py_ssize_t players = stacks.shape[0], slots = slots_for(players), trial, place, slot
+    cdef uint64_t[:, ::1] tables = np.empty((1 << players, slots), np.uint64)
+    cdef double[::1] weights = np.empty(slots)
+    cdef int32_t[::1] queue = np.empty(slots, np.int32)
+    cdef uint64_t[64] placed
+    cdef uint64_t subset, player
+    cdef Py_ssize_t first = 0, count
+    cdef Stream stream = open_stream(&seed[0])
+    with nogil:
+        for subset in range((<uint64_t>1 << players) - 1):
+            for slot in range(slots):
+                weights[slot] = stacks[slot] if slot < players and not subset >> slot & 1 else 0
+            build_alias(&weights[0], slots, &tables[subset, 0], &queue[0])
+        # Within a trial each draw waits for the one before, so many trials advance together.
+        while first < orders.shape[0]:
+            count = min(64, orders.shape[0] - first)
+            for trial in range(count):
+                placed[trial] = 0
+            for place in range(orders.shape[1]):
+                for trial in range(count):
+                    player = pick_alias(&tables[placed[trial], 0], slots - 1, next_bits(&stream))
+                    placed[trial] |= <uint64_t>1 << player
+                    orders[first + trial, place] = player
+            first += count
+
+
+def draw_by_rejection(const double[::1] stacks, const uint64_t[::1] seed, int32_t[:, ::1] orders):
+    """For few places in a large field: draw from everyone, and skip those already placed."""
+    cdef Py_ssize_t players = stacks.shape[0], slots = slots_for(players), trial, place
+    cdef double[::1] weights = np.pad(stacks, (0, slots - players))
+    cdef uint64_t[::1] table = np.empty(slots, np.uint64)
+    cdef int32_t[::1] queue = np.empty(slots, np.int32)
+    cdef int64_t[::1] last_placed_in = np.full(players, -1, np.int64)
+    cdef uint64_t player
+    cdef Stream stream = open_stream(&seed[0])
+    with nogil:
+        build_alias(&weights[0], slots, &table[0], &queue[0])
+        for trial in range(orders.shape[0]):
+            place = 0
+            while place < orders.shape[1]:
+                player = pick_alias(&table[0], slots - 1, next_bits(&stream))
+                orders[trial, place] = player
+                place += last_placed_in[player] != trial
+                last_placed_in[player] = trial
+
+
+cdef inline void set_leaf(double *tree, Py_ssize_t node, double value) noexcept nogil:
+    """Sums are rebuilt from the children, never adjusted, so no tiny stack is rounded away."""
+    tree[node] = value
+    while node > 1:
+        value += tree[node ^ 1]
+        node >>= 1
+        tree[node] = value
+
+
+def draw_by_inversion(
+    const double[::1] stacks, const double[:, ::1] uniforms, int32_t[:, ::1] orders
+):
+    """For any field: turn one uniform number a place into a player, down a tree of chip sums."""
+    cdef Py_ssize_t players = stacks.shape[0], leaves = slots_for(players), trial, place, node
+    cdef double[::1] tree = np.pad(stacks, (leaves, leaves - players))
+    cdef double chip
+    cdef bint go_right
+    with nogil:
+        for node in range(leaves - 1, 0, -1):
+            tree[node] = tree[2 * node] + tree[2 * node + 1]
+        for trial in range(orders.shape[0]):
+            for place in range(orders.shape[1]):
+                chip = uniforms[trial, place] * tree[1]
+                node = 1
+                while node < leaves:
+                    node *= 2
+                    # The second test keeps rounding from leading into an empty branch.
+                    go_right = (chip >= tree[node]) & (tree[node + 1] > 0)
+                    chip -= tree[node] * go_right
+                    node += go_right
+                orders[trial, place] = node - leaves
+                set_leaf(&tree[0], node, 0)
+            for place in range(orders.shape[1]):
+                set_leaf(&tree[0], leaves + orders[trial, place], stacks[orders[trial, place]])

@@ -1,0 +1,81 @@
+"""Turn any source of finishing orders into a job for the sampling engine."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from icmstat._checks import Floats, Integers
+from icmstat.models import _order_kernel
+from icmstat.sampling._engine import Sampler
+from icmstat.sampling._estimate import Tally
+from icmstat.sampling._workers import checkpoint
+
+# Fills orders[trial, place] with the player who takes that place.
+FillOrders: TypeAlias = Callable[[Integers, np.random.Generator], None]
+
+_BLOCK_CELLS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """What to simulate. Every stack is positive, and the prizes lie between 0 and 1."""
+
+    stacks: Floats
+    prizes: Floats
+    places: int  # columns of the place table
+
+    @property
+    def players(self) -> int:
+        return len(self.stacks)
+
+    @property
+    def depth(self) -> int:
+        """How many places of each order are needed."""
+        return max(len(self.prizes), self.places)
+
+
+def order_blocks(tournament: Tournament, trials: int) -> Iterator[Integers]:
+    """Yield room for ``trials`` orders, a power of two at a time, reusing one buffer."""
+    rows = 1 << max(_BLOCK_CELLS // tournament.depth, 1).bit_length() - 1
+    buffer = np.empty((min(rows, trials), tournament.depth), np.int32)
+    for first in range(0, trials, rows):
+        checkpoint()
+        yield buffer[: trials - first]
+
+
+def order_sampler(
+    tournament: Tournament, method: str, fill: FillOrders, seconds_per_trial: float
+) -> Sampler:
+    """Build the sampler that pays each drawn order its prizes."""
+    return Sampler(
+        method,
+        partial(_tally_orders, tournament, fill),
+        seconds_per_trial,
+        lowest=np.zeros(tournament.players),
+        highest=np.full(tournament.players, tournament.prizes.max()),
+        cells=tournament.players * tournament.places,
+    )
+
+
+def _tally_orders(
+    tournament: Tournament, fill: FillOrders, trials: int, rng: np.random.Generator
+) -> Tally:
+    prizes = tournament.prizes
+    counts = np.zeros((tournament.players, tournament.places), np.int64)
+    sums, squares = np.zeros((2, tournament.players))
+    counts_suffice = tournament.places >= len(prizes)
+    for orders in order_blocks(tournament, trials):
+        fill(orders, rng)
+        _order_kernel.count_places(orders, counts)
+        if not counts_suffice:
+            _order_kernel.pay_places(orders, prizes, sums, squares)
+    totals = counts.astype(float)
+    if counts_suffice:
+        # Not a matrix product: BLAS may split a sum by its thread count, and change the bits.
+        sums, squares = (
+            np.einsum("ij,j", totals[:, : len(prizes)], p) for p in (prizes, prizes**2)
+        )
+    return Tally.from_sums(trials, sums, squares, totals)

@@ -1,0 +1,22 @@
+"""Models by name."""
+
+from typing import Any, TypeAlias
+
+from icmstat._checks import InputError, quote
+from icmstat.models._harville import Harville
+from icmstat.models._model import Model
+from icmstat.models._ruin import Ruin
+
+ModelLike: TypeAlias = str | Model
+
+MODELS: dict[str, Model] = {"harville": Harville(), "ruin": Ruin()}
+
+
+def as_model(model: Any) -> Model:
+    found = MODELS.get(model.lower()) if isinstance(model, str) else model
+    if not isinstance(found, Model):
+        raise InputError(
+            f"model must be {', '.join(MODELS)} or an instance of a subclass of icmstat.Model; "
+            f"not {quote(model)}"
+        )
+    return found

@@ -1,0 +1,61 @@
+"""Simulate gambler's ruin: chip by chip, or by its diffusion limit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError, Integers, check_choice
+from icmstat.models._diffusion_kernel import play_diffusions
+from icmstat.models._duel_kernel import play_duels
+from icmstat.models._orders import Tournament, order_sampler
+from icmstat.sampling._engine import Sampler, kernel_seed
+from icmstat.sampling._workers import checkpoint
+
+MAX_RUIN_PLAYERS = 20_000
+MAX_DUEL_SECONDS = 3600
+_SECONDS_PER_FLIP = 2.5e-9
+# The limit is slightly off where stacks are a handful of chips, so the literal game is worth more.
+_LITERAL_PREMIUM = 10
+
+
+def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
+    check_choice(method, "the method for ruin", ("auto", "chips", "diffusion"))
+    stacks, players = tournament.stacks, tournament.players
+    if players > MAX_RUIN_PLAYERS:
+        raise InputError(
+            f"{players:,} players are past the limit of {MAX_RUIN_PLAYERS:,} for simulating ruin"
+        )
+    fractions = stacks[stacks % 1 != 0]
+    flips = float(stacks[1:] @ np.cumsum(stacks)[:-1])
+    duel_seconds = _SECONDS_PER_FLIP * flips + 2e-8 * players
+    diffusion_seconds = 5e-8 * players**2
+    if method == "auto":
+        literal = not len(fractions) and duel_seconds <= _LITERAL_PREMIUM * diffusion_seconds
+        method = "chips" if literal else "diffusion"
+
+    if method == "diffusion":
+        fill = partial(_play, play_diffusions, stacks / stacks.max())
+        return order_sampler(tournament, method, fill, diffusion_seconds)
+    if len(fractions):
+        raise InputError(
+            f"method 'chips' needs whole chips, but one stack is {fractions[0]:g}; "
+            "use method 'diffusion'"
+        )
+    # A larger stack is refused for its running time before any chip moves.
+    fill = partial(_play, play_duels, np.minimum(stacks, 2.0**62).astype(np.int64))
+    return replace(
+        order_sampler(tournament, method, fill, duel_seconds),
+        max_seconds=MAX_DUEL_SECONDS,
+        advice="use method 'diffusion', which plays the same game far faster",
+    )
+
+
+def _play(
+    kernel: Callable[..., None],
+    stacks: Floats | Integers,
+    orders: Integers,
+    rng: np.random.Generator,
+) -> None:
+    kernel(stacks, kernel_seed(rng), orders, checkpoint)

@@ -1,0 +1,241 @@
+"""Exact place chances for models that draw one place at a time, memoised by subset.
+
+Level `l` holds the chance of reaching each set of `l` players already drawn, indexed by the set's
+colexicographic rank. Only two levels are kept, and only as many are visited as places are wanted.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
+
+from icmstat._native cimport lowest_bit
+
+# Tables of a batch go through the same subsets side by side, one to a vector lane.
+cdef enum:
+    LANES = 8
+    WIDEST_BATCHED_LEVEL = 200000
+    FINAL_TABLE = 10
+
+
+cdef struct Walk:
+    Py_ssize_t players, levels
+    bint from_last  # Weitzman draws last place first; Harville draws first place first
+    int64_t *choose  # [size, player]: binomial coefficients
+    int64_t *drawn  # the current set, ascending
+    int64_t *rest  # the players outside it
+    int64_t *successor  # the rank of the set with each of those added
+    double *stacks  # [player, lane]
+    double *weights  # [position in rest, lane]
+    double *chances  # [level, player, lane]
+    double *reach  # [rank, lane], this level
+    double *onward  # [rank, lane], the next level
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void list_successors(Walk *walk, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t row = walk.players + 1, player = 0, count = 0, i
+    cdef int64_t rank = 0
+    for i in range(size):
+        rank += walk.choose[(i + 2) * row + walk.drawn[i]]
+    for i in range(size + 1):
+        while player < walk.drawn[i]:
+            walk.rest[count] = player
+            walk.successor[count] = rank + walk.choose[(i + 1) * row + player]
+            count += 1
+            player += 1
+        if i < size:
+            rank += walk.choose[(i + 1) * row + player] - walk.choose[(i + 2) * row + player]
+            player += 1
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void next_set(int64_t *drawn, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t i = 0
+    while i + 1 < size and drawn[i] + 1 == drawn[i + 1]:
+        drawn[i] = i
+        i += 1
+    drawn[i] += 1
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void draw_from_set(
+    Walk *walk, Py_ssize_t size, int64_t rank, Py_ssize_t lanes
+) noexcept nogil:
+    cdef Py_ssize_t left = walk.players - size, i, lane
+    cdef double[LANES] total, shared, flow
+    cdef double *source
+    cdef double *target
+    for lane in range(lanes):
+        total[lane] = shared[lane] = 0
+    if walk.from_last:
+        for i in range(size):
+            for lane in range(lanes):
+                shared[lane] += walk.stacks[walk.drawn[i] * lanes + lane]
+        for lane in range(lanes):
+            shared[lane] /= left
+    # Totals are added up afresh: subtracting from the whole loses a stack of 1 beside 1e15.
+    for i in range(left):
+        source = walk.stacks + walk.rest[i] * lanes
+        for lane in range(lanes):
+            flow[lane] = source[lane]
+        if walk.from_last:
+            for lane in range(lanes):
+                flow[lane] = 1 / (flow[lane] + shared[lane])
+        for lane in range(lanes):
+            walk.weights[i * lanes + lane] = flow[lane]
+            total[lane] += flow[lane]
+    for lane in range(lanes):
+        total[lane] = walk.reach[rank * lanes + lane] / total[lane]
+    for i in range(left):
+        for lane in range(lanes):
+            flow[lane] = walk.weights[i * lanes + lane] * total[lane]
+        target = walk.chances + (size * walk.players + walk.rest[i]) * lanes
+        for lane in range(lanes):
+            target[lane] += flow[lane]
+        if size + 1 < walk.levels:
+            target = walk.onward + walk.successor[i] * lanes
+            for lane in range(lanes):
+                target[lane] += flow[lane]
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void walk_levels(Walk walk, Py_ssize_t lanes) noexcept nogil:
+    cdef Py_ssize_t row = walk.players + 1, size, i
+    cdef int64_t rank
+    memset(walk.chances, 0, walk.levels * walk.players * lanes * sizeof(double))
+    for i in range(lanes):
+        walk.reach[i] = 1
+    for size in range(walk.levels):
+        if size + 1 < walk.levels:
+            memset(walk.onward, 0, walk.choose[(size + 2) * row - 1] * lanes * sizeof(double))
+        for i in range(size):
+            walk.drawn[i] = i
+        walk.drawn[size] = walk.players
+        for rank in range(walk.choose[(size + 1) * row - 1]):
+            list_successors(&walk, size)
+            draw_from_set(&walk, size, rank, lanes)
+            next_set(walk.drawn, size)
+        walk.reach, walk.onward = walk.onward, walk.reach
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void walk_final_table(Walk walk) noexcept nogil:
+    """Harville for one small table, where a set's bits index it faster than its rank does."""
+    cdef double[1 << FINAL_TABLE] chips, reach
+    cdef unsigned char[1 << FINAL_TABLE] members
+    cdef Py_ssize_t everyone = (1 << walk.players) - 1, unplaced, others, player, level
+    cdef double per_chip, flow
+    memset(walk.chances, 0, walk.levels * walk.players * sizeof(double))
+    chips[0] = members[0] = 0
+    for unplaced in range(1, everyone + 1):
+        others = unplaced & (unplaced - 1)
+        chips[unplaced] = chips[others] + walk.stacks[lowest_bit(unplaced)]
+        members[unplaced] = members[others] + 1
+        reach[unplaced] = unplaced == everyone
+    reach[0] = 0
+    for unplaced in range(everyone, 0, -1):
+        level = walk.players - members[unplaced]
+        if level < walk.levels:
+            per_chip, others = reach[unplaced] / chips[unplaced], unplaced
+            while others:
+                player = lowest_bit(others)
+                others &= others - 1
+                flow = per_chip * walk.stacks[player]
+                walk.chances[level * walk.players + player] += flow
+                reach[unplaced ^ (1 << player)] += flow
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void walk_tables(Walk *walk, Py_ssize_t lanes) noexcept nogil:
+    # Each call has a constant lane count, which lets the compiler unroll and vectorise.
+    if lanes == 1 and not walk.from_last and walk.players <= FINAL_TABLE and walk.levels > 3:
+        walk_final_table(walk[0])
+    elif lanes == 1:
+        walk_levels(walk[0], 1)
+    else:
+        walk_levels(walk[0], LANES)
+
+
+cdef Py_ssize_t open_walk(
+    Walk *walk, Py_ssize_t players, Py_ssize_t levels, bint from_last, Py_ssize_t tables
+) except -1:
+    """Allocate the walk's memory, and return how many tables it takes at a time."""
+    cdef Py_ssize_t row = players + 1, size, player, lanes
+    cdef int64_t widest = 1
+    walk.players, walk.levels, walk.from_last = players, levels, from_last
+    walk.choose = <int64_t *>malloc((levels + 4) * row * sizeof(int64_t))
+    if not walk.choose:
+        raise MemoryError
+    walk.drawn = walk.choose + (levels + 1) * row
+    walk.rest = walk.drawn + row
+    walk.successor = walk.rest + row
+    for player in range(row):
+        walk.choose[player] = 1
+    for size in range(1, levels + 1):
+        walk.choose[size * row] = 0
+        for player in range(1, row):
+            walk.choose[size * row + player] = (
+                walk.choose[size * row + player - 1] + walk.choose[(size - 1) * row + player - 1]
+            )
+        if size < levels:
+            widest = max(widest, walk.choose[size * row + players])
+
+    lanes = LANES if tables > 2 and max(widest, players) <= WIDEST_BATCHED_LEVEL else 1
+    walk.stacks = <double *>malloc(((levels + 2) * players + 2 * widest) * lanes * sizeof(double))
+    if not walk.stacks:
+        free(walk.choose)
+        raise MemoryError
+    walk.weights = walk.stacks + players * lanes
+    walk.chances = walk.weights + players * lanes
+    walk.reach = walk.chances + levels * players * lanes
+    walk.onward = walk.reach + widest * lanes
+    return lanes
+
+
+cdef void close_walk(Walk *walk) noexcept nogil:
+    free(walk.choose)
+    free(walk.stacks)
+
+
+def fill_equity(
+    const double[:, ::1] tables, const double[::1] prizes, bint from_last, double[:, ::1] equity
+):
+    """Fill `equity[table, player]`. The prizes are in the order that their places are drawn."""
+    cdef Walk walk
+    cdef Py_ssize_t count = tables.shape[0], players = tables.shape[1], levels = prizes.shape[0]
+    cdef Py_ssize_t lanes = open_walk(&walk, players, levels, from_last, count)
+    cdef Py_ssize_t first = 0, table, lane, player, level
+    cdef double value
+    with nogil:
+        while first < count:
+            for lane in range(lanes):
+                table = min(first + lane, count - 1)
+                for player in range(players):
+                    walk.stacks[player * lanes + lane] = tables[table, player]
+            walk_tables(&walk, lanes)
+            for lane in range(min(lanes, count - first)):
+                for player in range(players):
+                    value = 0
+                    for level in range(levels):
+                        value += prizes[level] * walk.chances[
+                            (level * players + player) * lanes + lane
+                        ]
+                    equity[first + lane, player] = value
+            first += lanes
+        close_walk(&walk)
+
+
+def fill_chances(const double[::1] stacks, bint from_last, double[:, ::1] chances):
+    """Fill `chances[player, draw]` for one table."""
+    cdef Walk walk
+    cdef Py_ssize_t players = stacks.shape[0], levels = chances.shape[1], player, level
+    open_walk(&walk, players, levels, from_last, 1)
+    with nogil:
+        for player in range(players):
+            walk.stacks[player] = stacks[player]
+        walk_tables(&walk, 1)
+        for player in range(players):
+            for level in range(levels):
+                chances[player, level] = walk.chances[level * players + player]
+        close_walk(&walk)

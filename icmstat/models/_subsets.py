@@ -1,0 +1,39 @@
+"""The subset solver that Harville and Weitzman share, with its cost and its limit."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from icmstat._checks import Floats
+from icmstat.models import _subset_kernel
+
+# Enough for 25 players with every place paid: a few seconds and 100 MB.
+MAX_STEPS = 25 * 2**25
+_STEPS_BETWEEN_SIGNALS = 10**8
+
+
+@lru_cache(maxsize=1024)
+def steps(players: int, levels: int) -> float:
+    """Count the work of drawing ``levels`` places; infinite past the limit."""
+    total = 0
+    for size in range(levels):
+        total += players * math.comb(players, size)
+        if total > MAX_STEPS:
+            return math.inf
+    return total
+
+
+def equity(tables: Floats, prizes: Floats, *, from_last: bool) -> Floats:
+    result = np.empty(tables.shape)
+    batch = max(1, int(_STEPS_BETWEEN_SIGNALS / steps(tables.shape[1], len(prizes))))
+    for first in range(0, len(tables), batch):
+        rows = slice(first, first + batch)
+        _subset_kernel.fill_equity(tables[rows], prizes, from_last, result[rows])
+    return result
+
+
+def chances(stacks: Floats, levels: int, *, from_last: bool) -> Floats:
+    result = np.empty((len(stacks), levels))
+    _subset_kernel.fill_chances(stacks, from_last, result)
+    return result

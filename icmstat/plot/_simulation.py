@@ -1,0 +1,77 @@
+"""Simulated equities beside exact ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from icmstat._checks import InputError, as_count
+from icmstat._results import amount, player_column
+from icmstat.analysis._compare import Comparison
+from icmstat.models._simulate import Simulation
+from icmstat.plot._style import (
+    GUIDE,
+    MOST_NAMED_PLAYERS,
+    finish,
+    legend_label,
+    name_ticks,
+    new_axes,
+    series,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def comparison(check: Comparison, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot each player's difference from the exact equity, with its 95% interval."""
+    ax = new_axes(ax)
+    sim = check.simulation
+    low, high = sim.confidence_interval()
+    named = len(low) <= MOST_NAMED_PLAYERS
+    ax.axhline(0, label=check.reference, **GUIDE)
+    ax.errorbar(
+        np.arange(len(low)) if named else sim.stacks,
+        check.difference,
+        (sim.equity - low, high - sim.equity),
+        linestyle="none",
+        label="simulated, with 95% interval",
+        **series(0),
+    )
+    if named:
+        name_ticks(ax.xaxis, player_column(sim.names, len(low)))
+    verdict = "agrees with" if check.consistent else "differs from"
+    title = f"Simulated {sim.model.name} {verdict} {check.reference}"
+    return finish(ax, title, "player" if named else "stack (chips)", "difference (prize money)")
+
+
+def estimates(
+    runs: Sequence[Simulation],
+    exact: Mapping[str, float] | None = None,
+    *,
+    player: int = -1,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Plot one player's estimate against trials, a line for each model and method in ``runs``.
+
+    ``exact`` gives labelled values to draw across, as in ``{"exact Harville": 1098.89}``.
+    """
+    if not runs:
+        raise InputError("runs is empty: give at least one simulation")
+    players = len(runs[0].stacks)
+    player = as_count(player, "player", least=-players, most=players - 1)
+    ax = new_axes(ax)
+    lines: dict[str, list[Simulation]] = {}
+    for run in sorted(runs, key=lambda run: run.trials):
+        lines.setdefault(f"{run.model.name}, {run.method}", []).append(run)
+    for index, (label, line) in enumerate(lines.items()):
+        trials, style = [run.trials for run in line], series(index)
+        low, high = np.array([run.confidence_interval() for run in line])[:, :, player].T
+        ax.fill_between(trials, low, high, color=style["color"], alpha=0.18, linewidth=0)
+        ax.plot(trials, [run.equity[player] for run in line], label=legend_label(label), **style)
+    for index, (label, value) in enumerate((exact or {}).items()):
+        style = GUIDE | {"linestyle": ("--", ":", "-.")[index % 3]}
+        ax.axhline(value, label=legend_label(label), **style)
+    ax.set_xscale("log")
+    title = f"The stack of {amount(runs[0].stacks[player])} chips, with 95% intervals"
+    return finish(ax, title, "trials", "equity (prize money)")

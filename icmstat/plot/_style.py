@@ -1,0 +1,60 @@
+"""The look that all plots share, set on each axes and never globally."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from icmstat._results import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette for colour-blind readers. Markers differ too, for print in grey.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^Dv<>"
+GUIDE: dict[str, Any] = {"color": "0.35", "linestyle": "--", "linewidth": 1}
+MOST_NAMED_PLAYERS = 30
+_LONGEST_NAME = 24
+
+
+def new_axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.5)) -> "Axes":
+    if ax is not None:
+        return ax
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=size, layout="constrained").add_subplot()
+
+
+def series(index: int) -> dict[str, Any]:
+    index %= len(COLOURS)
+    return {"color": COLOURS[index], "marker": _MARKERS[index], "markersize": 4}
+
+
+def finish(ax: "Axes", title: str, xlabel: str, ylabel: str) -> "Axes":
+    """Label the axes and add a legend. A dollar sign in a user's text stays a dollar sign."""
+    ax.set_title(printable(title), parse_math=False)
+    ax.set_xlabel(printable(xlabel), parse_math=False)
+    ax.set_ylabel(printable(ylabel), parse_math=False)
+    if not ax.images:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.grid(alpha=0.25, linewidth=0.6)
+        ax.set_axisbelow(True)
+    handles, labels = ax.get_legend_handles_labels()
+    if handles:
+        for text in ax.legend(handles, map(printable, labels), fontsize="small").get_texts():
+            text.set_parse_math(False)
+    return ax
+
+
+def legend_label(text: object) -> str:
+    """Matplotlib hides a label that starts with an underscore; a space shows it."""
+    return f" {text}" if str(text).startswith("_") else str(text)
+
+
+def name_ticks(axis: Any, labels: Sequence[object], **text: Any) -> None:
+    names = [printable(str(label)) for label in labels]
+    names = [
+        name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in names
+    ]
+    if axis.axis_name == "x" and sum(map(len, names)) > 45:
+        text |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    axis.set_ticks(range(len(names)), names, parse_math=False, **text)

@@ -1,0 +1,94 @@
+"""Run tasks on threads or any Executor, and hand their results back in order."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import Any, TypeAlias, TypeVar
+
+from icmstat._checks import InputError, as_count
+
+Workers: TypeAlias = int | Executor
+Value = TypeVar("Value")
+
+MAX_THREADS = 1024
+# An Executor does not tell its size. This keeps a few hundred cores busy.
+EXECUTOR_IN_FLIGHT = 512
+# Results that wait for an earlier one hold memory, so large ones narrow the window.
+_BYTES_IN_FLIGHT = 256 << 20
+
+
+class _Stop(threading.Event):
+    """Tells running tasks to give up. A task in another process gets one that is never set."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Stop, ()
+
+
+_current_stop: ContextVar[_Stop | None] = ContextVar("stop", default=None)
+
+
+def checkpoint() -> None:
+    """Let a long task be interrupted. In the main thread, any Python call delivers Ctrl-C."""
+    stop = _current_stop.get()
+    if stop is not None and stop.is_set():
+        raise CancelledError
+
+
+def as_workers(workers: Any) -> Workers:
+    if isinstance(workers, Executor):
+        return workers
+    count = as_count(workers, "workers", least=-1, most=MAX_THREADS)
+    if count == 0:
+        raise InputError("workers must be a thread count, -1 for all cores, or an Executor; not 0")
+    if count > 0:
+        return count
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    tasks: Iterable[Callable[[], Value]], workers: Workers, result_bytes: int = 0
+) -> Generator[Value, None, None]:
+    """Yield each task's result in turn. Closing the generator abandons the rest."""
+    affordable = max(2, _BYTES_IN_FLIGHT // max(result_bytes, 1))
+    if isinstance(workers, Executor):
+        yield from _submit(tasks, workers, min(EXECUTOR_IN_FLIGHT, affordable))
+    elif workers == 1:
+        yield from (task() for task in tasks)
+    else:
+        # A pool per call, not OpenMP: nothing is left behind to hang a forked child.
+        with ThreadPoolExecutor(workers, "icmstat") as pool:
+            yield from _submit(tasks, pool, min(2 * workers, affordable))
+
+
+def _submit(
+    tasks: Iterable[Callable[[], Value]], executor: Executor, most_in_flight: int
+) -> Generator[Value, None, None]:
+    stop = _Stop()
+    pending: deque[Future[Value]] = deque()
+    # The window opens gradually, so that a run which stops early wastes little.
+    window = min(16, most_in_flight)
+    try:
+        for task in tasks:
+            pending.append(executor.submit(_run, task, stop))
+            if len(pending) >= window:
+                yield pending[0].result()
+                pending.popleft()
+                window = min(window + 1, most_in_flight)
+        while pending:
+            yield pending[0].result()
+            pending.popleft()
+    finally:
+        stop.set()
+        for future in pending:
+            future.cancel()
+
+
+def _run(task: Callable[[], Value], stop: _Stop) -> Value:
+    token = _current_stop.set(stop)
+    try:
+        return task()
+    finally:
+        _current_stop.reset(token)

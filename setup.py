@@ -1,0 +1,45 @@
+"""Compile every .pyx file in the package. Metadata is in pyproject.toml."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECK_BOUNDS = os.environ.get("ICMSTAT_CHECK_BOUNDS") == "1"
+
+# The two -fno flags let loops with comparisons and square roots vectorise. Unlike -ffast-math,
+# they change no result.
+FLAGS = ["-O3", "-g0", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math"]
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECK_BOUNDS,
+    "initializedcheck": CHECK_BOUNDS,
+    "wraparound": False,
+    "cdivision": True,
+    # stubtest needs these three to see the modules as their stubs describe them.
+    "binding": True,
+    "auto_pickle": False,
+    "autotestdict": False,
+}
+
+extensions = [
+    Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=["icmstat"],
+        depends=["icmstat/_native.h"],
+        extra_compile_args=FLAGS,
+    )
+    for source in sorted(Path("icmstat").rglob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        compiler_directives=DIRECTIVES,
+        build_dir="build/checked" if CHECK_BOUNDS else "build/cython",
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,45 @@
+"""Right answers, worked out apart from the package."""
+
+from fractions import Fraction
+from itertools import permutations
+
+import numpy as np
+
+FOUR = [5000, 3000, 1500, 500]
+FOUR_HARVILLE = [3717.7400772602, 3033.1748488869, 2150.1927896665, 1098.8922841864]
+# Gambler's ruin with the prizes of FOUR, by a sparse solve.
+RUIN_AT_20_CHIPS = [3777.4034576, 3067.3453651, 2125.9043046, 1029.3468726]
+RUIN_AT_40_CHIPS = [3777.468923, 3067.547770, 2126.552087, 1028.431221]
+HUNDRED = np.round(3000 * np.exp(-0.0287086884 * np.arange(100)))
+
+
+def ladder(paid):
+    return np.arange(1, paid + 1) ** -0.8
+
+
+def gamma_field(players, seed=0):
+    return np.random.default_rng(seed).gamma(2.5, 4000, players)
+
+
+def harville_places(stacks):
+    """Every finishing order, in fractions."""
+    stacks = [Fraction(stack) for stack in stacks]
+    table = np.zeros((len(stacks), len(stacks)), object)
+    for order in permutations(range(len(stacks))):
+        chance = Fraction(1)
+        for place, player in enumerate(order):
+            chance *= stacks[player] / sum(stacks[other] for other in order[place:])
+        table[order, range(len(stacks))] += chance
+    return table.astype(float)
+
+
+def within_noise(estimate, truth, standard_error, deviations=4.5):
+    """At 4.5 standard errors, a correct sampler fails one check in 150,000."""
+    gap = np.abs(np.asarray(estimate) - truth)
+    return bool((gap <= deviations * np.asarray(standard_error) + 1e-12).all())
+
+
+def frequencies_match(observed, truth, trials):
+    """One extra count is allowed for, as rare cells are far from normal."""
+    truth = np.asarray(truth)
+    return within_noise(observed, truth, np.sqrt(np.abs(truth * (1 - truth)) / trials) + 1 / trials)

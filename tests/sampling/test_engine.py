@@ -1,0 +1,118 @@
+import multiprocessing
+import signal
+import threading
+import tracemalloc
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from oracles import FOUR, HUNDRED, ladder
+
+import icmstat
+from icmstat.sampling._estimate import Tally
+from icmstat.sampling._workers import EXECUTOR_IN_FLIGHT, in_order
+
+
+def bits(sim):
+    arrays = sim.equity, sim.standard_error, sim.finish_probabilities
+    return sim.trials, *(array.tobytes() for array in arrays)
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"trials": 3_000_001},
+        {"target_se": 3.0},
+        {"model": "ruin", "trials": 50_000},
+    ],
+)
+def test_one_seed_gives_the_same_bits_for_any_workers(options, processes):
+    alone = bits(icmstat.simulate(FOUR, FOUR, rng=7, **options))
+    with ThreadPoolExecutor(3) as threads:
+        for workers in 2, -1, threads, processes:
+            assert bits(icmstat.simulate(FOUR, FOUR, rng=7, workers=workers, **options)) == alone
+    assert bits(icmstat.simulate(FOUR, FOUR, rng=8, **options)) != alone
+
+
+def test_a_generator_moves_on_between_calls():
+    rng = np.random.default_rng(7)
+    first, second = (bits(icmstat.simulate(FOUR, FOUR, trials=100, rng=rng)) for _ in range(2))
+    assert first != second
+    assert first == bits(icmstat.simulate(FOUR, FOUR, trials=100, rng=7))
+
+
+def test_it_stops_at_the_target_or_the_trials_whichever_is_first():
+    sim = icmstat.simulate(FOUR, FOUR, target_se=5, rng=1)
+    assert 3.5 < sim.standard_error.max() <= 5
+    assert icmstat.simulate(FOUR, FOUR, target_se=5, trials=10**12, rng=1).trials == sim.trials
+    assert icmstat.simulate(FOUR, FOUR, target_se=1e-9, trials=5001, rng=1).trials == 5001
+
+
+def test_merged_tallies_equal_one_pass():
+    values = np.random.default_rng(1).gamma(2, size=(100, 3))
+    first, second = (
+        Tally.from_sums(len(part), part.sum(0), (part**2).sum(0), part[0])
+        for part in (values[:30], values[30:])
+    )
+    assert (first + second).mean == pytest.approx(values.mean(0))
+    assert (first + second).scatter == pytest.approx(100 * values.var(0))
+
+
+def test_memory_does_not_grow_with_trials():
+    def peak(trials):
+        tracemalloc.start()
+        icmstat.simulate(HUNDRED, ladder(15), trials=trials, rng=1)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(5_000_000) < 1.2 * peak(500_000)
+
+
+def test_tasks_in_flight_stay_bounded():
+    class Counting(Executor):
+        submitted = 0
+
+        def submit(self, function, *arguments):
+            self.submitted += 1
+            future = Future()
+            future.set_result(function(*arguments))
+            return future
+
+    executor = Counting()
+    results = in_order((int for _ in range(5000)), executor)
+    assert max(executor.submitted - taken for taken, _ in enumerate(results)) == EXECUTOR_IN_FLIGHT
+    assert executor.submitted == 5000
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"stacks": FOUR, "trials": 10**12},
+        {"stacks": [400_000] * 3, "model": "ruin", "method": "chips", "trials": 2},
+        {"stacks": np.ones(20_000), "model": "ruin", "method": "diffusion", "trials": 1000},
+    ],
+)
+def test_ctrl_c_stops_a_long_run_and_its_threads(options, workers):
+    """Left alone, each of these would run for many minutes."""
+    main = threading.main_thread().ident
+    threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        icmstat.simulate(prizes=[1], workers=workers, rng=1, **options)
+    signal.signal(signal.SIGINT, previous)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("icmstat")]
+
+
+def test_progress_goes_to_standard_error(capsys):
+    icmstat.simulate(FOUR, FOUR, trials=1000, progress=True)
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    assert "100%" in printed.err
