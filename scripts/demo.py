@@ -1,0 +1,33 @@
+"""The four-player example: exact equities, two simulations, and a verdict on each."""
+
+from pathlib import Path
+
+import numpy as np
+
+import icmstat
+
+STACKS = PRIZES = [5000, 3000, 1500, 500]
+LADDER = [100 * 3**step for step in range(10)]
+FIGURE = Path("output/demo.png")
+
+
+def main() -> None:
+    exact = icmstat.equity(STACKS, PRIZES)
+    print(f"Stacks and prizes are both {STACKS}.")
+    print("Exact Harville (ICM) equities:", ", ".join(f"{value:,.2f}" for value in exact))
+
+    rng = np.random.default_rng(1)
+    runs = []
+    for model, title in ("harville", "Sampling Harville"), ("ruin", "Playing the chip duel"):
+        for trials in LADDER:
+            runs.append(icmstat.simulate(STACKS, PRIZES, model=model, trials=trials, rng=rng))
+        print(f"\n== {title} ==\n{icmstat.compare(runs[-1])}")
+
+    ax = icmstat.plot.estimates(runs, {"exact Harville": exact[-1]})
+    FIGURE.parent.mkdir(exist_ok=True)
+    ax.figure.savefig(FIGURE, dpi=150)  # type: ignore[union-attr]
+    print(f"\nSaved {FIGURE}: the short stack's estimates closing in as trials grow.")
+
+
+if __name__ == "__main__":
+    main()
