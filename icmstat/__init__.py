@@ -8,6 +8,7 @@ from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._ruin import Ruin
 from icmstat.models._simulate import Simulation, simulate
+from icmstat.models._weitzman import Weitzman
 
 __version__ = "0.1.0"
 
@@ -20,6 +21,7 @@ __all__ = [
     "NoExactSolver",
     "Ruin",
     "Simulation",
+    "Weitzman",
     "compare",
     "equity",
     "finish_probabilities",

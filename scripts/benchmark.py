@@ -9,17 +9,19 @@ import os
 # The baselines get one thread too. This has to be set before NumPy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import tournaments
+from benchmarks import large_fields, tournaments
 
 SECTIONS = {
     "exact": tournaments.exact,
     "sampling": tournaments.sampling,
+    "large": large_fields.large_fields,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
+    parser.add_argument("--icm-library", help="the shared library of Sarose550/ICM")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}")

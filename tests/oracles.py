@@ -43,3 +43,34 @@ def frequencies_match(observed, truth, trials):
     """One extra count is allowed for, as rare cells are far from normal."""
     truth = np.asarray(truth)
     return within_noise(observed, truth, np.sqrt(np.abs(truth * (1 - truth)) / trials) + 1 / trials)
+
+
+def weitzman_places(stacks):
+    """Every order of elimination, in fractions, moving the chips as the rule says."""
+    table = np.zeros((len(stacks), len(stacks)), object)
+
+    def eliminate(chips, chance):
+        for player, stack in chips.items():
+            out = chance / stack / sum(1 / other for other in chips.values())
+            table[player, len(chips) - 1] += out
+            rest = [other for other in chips if other != player]
+            eliminate({other: chips[other] + stack / len(rest) for other in rest}, out)
+
+    eliminate(dict(enumerate(map(Fraction, stacks))), Fraction(1))
+    return table.astype(float)
+
+
+def two_size_places(sizes, counts, places):
+    """Harville ``[size, place]`` for two stack sizes, by recursion on the counts placed."""
+    (first, second), (firsts, seconds) = sizes, counts
+    table, reach = np.zeros((2, places)), np.zeros(firsts + 1)
+    reach[0] = 1
+    placed = np.arange(firsts + 1)
+    for place in range(places):
+        chips = np.array(
+            [first * (firsts - placed), second * np.maximum(seconds - place + placed, 0)]
+        )
+        flow = reach * chips / np.where(chips.any(axis=0), chips.sum(axis=0), 1)
+        table[:, place] = flow.sum(axis=1) / counts
+        reach = flow[1] + np.roll(flow[0], 1)
+    return table

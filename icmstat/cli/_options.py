@@ -10,10 +10,12 @@ from typing import Any, TypeAlias
 import click
 import numpy as np
 
-from icmstat._checks import Floats, InputWarning, as_prizes, as_stacks
+from icmstat._checks import Floats, InputError, InputWarning, as_prizes, as_stacks
 from icmstat.cli._output import Output
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import Cell, is_percentage, parse_amounts
+from icmstat.models._harville import Harville
+from icmstat.models._model import Model
 from icmstat.models._registry import MODELS
 
 Command: TypeAlias = Callable[..., Any]
@@ -80,12 +82,28 @@ table_options = gather(
     prizes=click.option("--prizes", required=True, help="Prizes from first place down."),
 )
 
-model_option = click.option(
-    "--model",
-    type=click.Choice(list(MODELS), case_sensitive=False),
-    default="harville",
-    show_default=True,
-    help="How chips turn into places.",
+MODEL_NAMES = click.Choice(list(MODELS), case_sensitive=False)
+
+
+def _choose_model(model: str, exponent: float | None) -> Model:
+    if exponent is None:
+        return MODELS[model]
+    if model != "harville":
+        raise InputError(f"--exponent belongs to the Harville model, not to {model}")
+    return Harville(exponent)
+
+
+model_options = gather(
+    "model",
+    _choose_model,
+    model=click.option(
+        "--model",
+        type=MODEL_NAMES,
+        default="harville",
+        show_default=True,
+        help="How chips turn into places.",
+    ),
+    exponent=click.option("--exponent", type=float, help="Raise Harville's stacks to this power."),
 )
 
 

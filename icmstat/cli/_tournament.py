@@ -9,15 +9,16 @@ import icmstat
 from icmstat._checks import Floats, names_of
 from icmstat._results import Result, player_column
 from icmstat.cli._options import (
+    MODEL_NAMES,
     Table,
-    model_option,
+    model_options,
     output_options,
     run_options,
     stop_options,
     table_options,
 )
 from icmstat.cli._output import Output
-from icmstat.models._registry import MODELS, ModelLike, as_model
+from icmstat.models._model import Model
 
 method_option = click.option(
     "--method",
@@ -54,9 +55,9 @@ class _Equities(Result):
 
 @click.command()
 @table_options
-@model_option
+@model_options
 @output_options(plot=False)
-def equity(table: Table, model: ModelLike, output: Output) -> None:
+def equity(table: Table, model: Model, output: Output) -> None:
     """Give each player's exact equity.
 
     \b
@@ -64,19 +65,19 @@ def equity(table: Table, model: ModelLike, output: Output) -> None:
       icmstat equity --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500
     """
     values = icmstat.equity(table.stacks, table.prizes, model=model)
-    output.write(_Equities(table, as_model(model).name, values))
+    output.write(_Equities(table, model.name, values))
 
 
 @click.command()
 @table_options
-@model_option
+@model_options
 @method_option
 @stop_options
 @run_options
 @output_options(plot=False)
 def simulate(
     table: Table,
-    model: ModelLike,
+    model: Model,
     method: str,
     stop: dict[str, Any],
     run: dict[str, Any],
@@ -95,11 +96,11 @@ def simulate(
 
 @click.command()
 @table_options
-@model_option
+@model_options
 @method_option
 @click.option(
     "--reference",
-    type=click.Choice(list(MODELS), case_sensitive=False),
+    type=MODEL_NAMES,
     default="harville",
     show_default=True,
     help="The model whose exact equities are the yardstick.",
@@ -110,7 +111,7 @@ def simulate(
 @output_options(plot=True)
 def compare(
     table: Table,
-    model: ModelLike,
+    model: Model,
     method: str,
     reference: str,
     alpha: float,

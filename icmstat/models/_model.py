@@ -100,9 +100,3 @@ class BuiltInModel(Model):
         from icmstat.models._exact import equity
 
         return equity(stacks, prizes, model=self)
-
-    def _solve_places(self, stacks: Floats, places: int) -> Floats:
-        raise NoExactSolver(f"{self.name} has no exact solver; use simulate")
-
-    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
-        return np.array([self._solve_places(stacks, len(prizes)) @ prizes for stacks in tables])

@@ -9,7 +9,7 @@ import numpy as np
 
 from icmstat._checks import Floats, Integers
 from icmstat.models import _order_kernel
-from icmstat.sampling._engine import Sampler
+from icmstat.sampling._engine import Sampler, kernel_seed
 from icmstat.sampling._estimate import Tally
 from icmstat.sampling._workers import checkpoint
 
@@ -35,6 +35,17 @@ class Tournament:
     def depth(self) -> int:
         """How many places of each order are needed."""
         return max(len(self.prizes), self.places)
+
+
+def seeded(kernel: Callable[[Integers, Integers], None]) -> FillOrders:
+    """Adapt a kernel that takes a seed and the orders."""
+    return partial(_call_seeded, kernel)
+
+
+def _call_seeded(
+    kernel: Callable[[Integers, Integers], None], orders: Integers, rng: np.random.Generator
+) -> None:
+    kernel(kernel_seed(rng), orders)
 
 
 def order_blocks(tournament: Tournament, trials: int) -> Iterator[Integers]:

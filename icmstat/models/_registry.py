@@ -6,10 +6,11 @@ from icmstat._checks import InputError, quote
 from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._ruin import Ruin
+from icmstat.models._weitzman import Weitzman
 
 ModelLike: TypeAlias = str | Model
 
-MODELS: dict[str, Model] = {"harville": Harville(), "ruin": Ruin()}
+MODELS: dict[str, Model] = {"harville": Harville(), "weitzman": Weitzman(), "ruin": Ruin()}
 
 
 def as_model(model: Any) -> Model:

@@ -1,16 +1,15 @@
 """Simulate gambler's ruin: chip by chip, or by its diffusion limit."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError, Integers, check_choice
+from icmstat._checks import InputError, check_choice
 from icmstat.models._diffusion_kernel import play_diffusions
 from icmstat.models._duel_kernel import play_duels
-from icmstat.models._orders import Tournament, order_sampler
-from icmstat.sampling._engine import Sampler, kernel_seed
+from icmstat.models._orders import Tournament, order_sampler, seeded
+from icmstat.sampling._engine import Sampler
 from icmstat.sampling._workers import checkpoint
 
 MAX_RUIN_PLAYERS = 20_000
@@ -36,7 +35,7 @@ def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
         method = "chips" if literal else "diffusion"
 
     if method == "diffusion":
-        fill = partial(_play, play_diffusions, stacks / stacks.max())
+        fill = seeded(partial(play_diffusions, stacks / stacks.max(), checkpoint=checkpoint))
         return order_sampler(tournament, method, fill, diffusion_seconds)
     if len(fractions):
         raise InputError(
@@ -44,18 +43,10 @@ def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
             "use method 'diffusion'"
         )
     # A larger stack is refused for its running time before any chip moves.
-    fill = partial(_play, play_duels, np.minimum(stacks, 2.0**62).astype(np.int64))
+    chips = np.minimum(stacks, 2.0**62).astype(np.int64)
+    fill = seeded(partial(play_duels, chips, checkpoint=checkpoint))
     return replace(
         order_sampler(tournament, method, fill, duel_seconds),
         max_seconds=MAX_DUEL_SECONDS,
         advice="use method 'diffusion', which plays the same game far faster",
     )
-
-
-def _play(
-    kernel: Callable[..., None],
-    stacks: Floats | Integers,
-    orders: Integers,
-    rng: np.random.Generator,
-) -> None:
-    kernel(stacks, kernel_seed(rng), orders, checkpoint)

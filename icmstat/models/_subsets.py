@@ -8,8 +8,9 @@ import numpy as np
 from icmstat._checks import Floats
 from icmstat.models import _subset_kernel
 
-# Enough for 25 players with every place paid: a few seconds and 100 MB.
-MAX_STEPS = 25 * 2**25
+# That takes a few seconds and 100 MB.
+MAX_PLAYERS_ALL_PLACES = 25
+MAX_STEPS = MAX_PLAYERS_ALL_PLACES * 2**MAX_PLAYERS_ALL_PLACES
 _STEPS_BETWEEN_SIGNALS = 10**8
 
 

@@ -57,3 +57,11 @@ def test_a_rising_ladder_is_warned_of(run):
 )
 def test_bad_input_gives_one_line(refuse, arguments, message):
     assert message in refuse(*arguments)
+
+
+def test_equity_under_each_model(run, refuse):
+    assert "3,620.35" in run("equity", *TABLE, "--model", "weitzman")
+    assert "3,777.40" in run("equity", "--stacks", "10,6,3,1", *TABLE[2:], "--model", "ruin")
+    assert "use simulate" in refuse("equity", *TABLE, "--model", "ruin")
+    assert "90" in run("equity", "--stacks", "3,1", "--prizes", 100, "--exponent", 2)
+    assert "Harville" in refuse("equity", *TABLE, "--model", "ruin", "--exponent", 2)

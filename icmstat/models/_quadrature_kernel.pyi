@@ -1,0 +1,11 @@
+from icmstat._checks import Floats
+
+def integrate(
+    rates: Floats,
+    weights: Floats,
+    slowest: Floats,
+    singles: int,
+    players: int,
+    prizes: Floats | None,
+    result: Floats,
+) -> None: ...

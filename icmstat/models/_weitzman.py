@@ -1,0 +1,50 @@
+"""Malmuth-Weitzman."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from icmstat._checks import Floats, NoExactSolver, check_choice, every_place
+from icmstat.models import _subsets
+from icmstat.models._model import BuiltInModel
+from icmstat.models._orders import Tournament, order_sampler, seeded
+from icmstat.models._weitzman_kernel import draw_eliminations
+from icmstat.sampling._engine import Sampler
+
+
+@dataclass(frozen=True)
+class Weitzman(BuiltInModel):
+    """Draw last place in proportion to 1 / stack, share that stack equally, and repeat.
+
+    >>> import icmstat
+    >>> icmstat.equity([5000, 3000, 1500, 500], [100], model=Weitzman()).round(9)
+    array([50., 30., 15.,  5.])
+    """
+
+    def _solve_places(self, stacks: Floats, places: int) -> Floats:
+        _check_size(len(stacks))
+        return _subsets.chances(stacks, len(stacks), from_last=True)[:, ::-1][:, :places].copy()
+
+    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
+        _check_size(tables.shape[1])
+        last_first = every_place(prizes, tables.shape[1])[::-1].copy()
+        return _subsets.equity(tables, last_first, from_last=True)
+
+    def _sampler(self, tournament: Tournament, method: str) -> Sampler:
+        check_choice(method, "the method for Weitzman", ("auto", "plain"))
+        ascending = np.argsort(tournament.stacks, kind="stable").astype(np.int32)
+        octaves = np.frexp(tournament.stacks[ascending])[1]
+        starts = np.append(np.unique(octaves, return_index=True)[1], len(octaves)).astype(np.int64)
+        fill = seeded(partial(draw_eliminations, tournament.stacks, ascending, starts))
+        seconds = tournament.players * (2e-8 + 3e-9 * len(starts))
+        return order_sampler(tournament, "plain", fill, seconds)
+
+
+def _check_size(players: int) -> None:
+    # First place is drawn last, so every subset is needed however few places are paid.
+    if players > _subsets.MAX_PLAYERS_ALL_PLACES:
+        raise NoExactSolver(
+            f"Weitzman is exact for up to {_subsets.MAX_PLAYERS_ALL_PLACES} players, "
+            f"not {players:,}; use simulate"
+        )
