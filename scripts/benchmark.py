@@ -14,6 +14,7 @@ from benchmarks import large_fields, tournaments
 SECTIONS = {
     "exact": tournaments.exact,
     "sampling": tournaments.sampling,
+    "variance": tournaments.variance,
     "large": large_fields.large_fields,
 }
 

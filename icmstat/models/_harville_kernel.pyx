@@ -2,10 +2,12 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from icmstat._native cimport total_of
 from icmstat.sampling._alias cimport build_alias, pick_alias, slots_for
-from icmstat.sampling._random cimport Stream, next_bits, open_stream
+from icmstat.sampling._random cimport Stream, next_bits, next_uniform, open_stream
 
 
 def draw_by_subset(const double[::1] stacks, const uint64_t[::1] seed, int32_t[:, ::1] orders):
@@ -56,6 +58,42 @@ def draw_by_rejection(const double[::1] stacks, const uint64_t[::1] seed, int32_
                 last_placed_in[player] = trial
 
 
+def draw_from_points(
+    const double[::1] edges,
+    const double[:, ::1] uniforms,
+    const uint64_t[::1] seed,
+    int32_t[:, ::1] orders,
+):
+    """Rejection on given points. Player i owns the numbers from `edges[i - 1]` up to `edges[i]`.
+
+    The last edge is 1. A trial that uses up its point goes on with random numbers.
+    """
+    cdef Py_ssize_t players = edges.shape[0], buckets = 4 * slots_for(players)
+    cdef Py_ssize_t trial, place, draw, player
+    cdef int32_t[::1] guide = np.searchsorted(
+        edges, np.arange(buckets) / <double>buckets, "right"
+    ).astype(np.int32)
+    cdef int64_t[::1] last_placed_in = np.full(players, -1, np.int64)
+    cdef double uniform
+    cdef Stream stream = open_stream(&seed[0])
+    with nogil:
+        for trial in range(orders.shape[0]):
+            place = draw = 0
+            while place < orders.shape[1]:
+                if draw < uniforms.shape[1]:
+                    uniform = uniforms[trial, draw]
+                else:
+                    uniform = next_uniform(&stream)
+                draw += 1
+                player = guide[<Py_ssize_t>(uniform * buckets)]
+                player += edges[player] <= uniform  # the common step, without a branch
+                while edges[player] <= uniform:
+                    player += 1
+                orders[trial, place] = player
+                place += last_placed_in[player] != trial
+                last_placed_in[player] = trial
+
+
 cdef inline void set_leaf(double *tree, Py_ssize_t node, double value) noexcept nogil:
     """Sums are rebuilt from the children, never adjusted, so no tiny stack is rounded away."""
     tree[node] = value
@@ -90,3 +128,50 @@ def draw_by_inversion(
                 set_leaf(&tree[0], node, 0)
             for place in range(orders.shape[1]):
                 set_leaf(&tree[0], leaves + orders[trial, place], stacks[orders[trial, place]])
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void credit_order(
+    const int32_t *order, const double *prizes, Py_ssize_t paid, const double *stacks,
+    Py_ssize_t players, double *credit, double *per_chip, double *sums, double *squares,
+) noexcept nogil:
+    cdef Py_ssize_t place, player
+    cdef double chips, earned = 0
+    for player in range(players):
+        credit[player] = stacks[player]
+    for place in range(paid - 1):
+        credit[order[place]] = 0
+    # Chips in play are added up from the last paid place, as subtracting would lose tiny stacks.
+    chips = total_of(credit, players)
+    for place in range(paid - 1, 0, -1):
+        per_chip[place] = prizes[place] / chips
+        chips += stacks[order[place - 1]]
+    per_chip[0] = 0
+    for place in range(1, paid):
+        earned += per_chip[place]
+        per_chip[place] = earned
+    for player in range(players):
+        credit[player] *= earned
+    for place in range(paid - 1):
+        credit[order[place]] = stacks[order[place]] * per_chip[place]
+    for player in range(players):
+        sums[player] += credit[player]
+        squares[player] += credit[player] * credit[player]
+
+
+def credit_places(
+    const double[::1] stacks,
+    const double[::1] prizes,
+    const int32_t[:, ::1] orders,
+    double[::1] sums,
+    double[::1] squares,
+):
+    """Credit each prize after the first to the players still unplaced, by chip share."""
+    cdef double[::1] credit = np.empty(stacks.shape[0]), per_chip = np.empty(prizes.shape[0])
+    cdef Py_ssize_t trial
+    with nogil:
+        for trial in range(orders.shape[0]):
+            credit_order(
+                &orders[trial, 0], &prizes[0], prizes.shape[0], &stacks[0], stacks.shape[0],
+                &credit[0], &per_chip[0], &sums[0], &squares[0],
+            )

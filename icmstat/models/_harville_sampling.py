@@ -1,22 +1,131 @@
-"""Estimators for the Harville model."""
+"""Three estimators for the Harville model: plain, conditional and quasi-random."""
 
 import math
+import threading
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from icmstat._checks import Floats, Integers, check_choice
-from icmstat.models import _harville_kernel
-from icmstat.models._orders import FillOrders, Tournament, order_sampler, seeded
-from icmstat.sampling._engine import Sampler
+from icmstat.models import _harville_kernel, _order_kernel
+from icmstat.models._orders import FillOrders, Tournament, order_blocks, order_sampler, seeded
+from icmstat.sampling._engine import Draw, Sampler, kernel_seed
+from icmstat.sampling._estimate import Tally
 
 _MOST_PLAYERS_BY_SUBSET = 10
 _MOST_DRAWS_PER_PLACE = 8
+_MOST_SOBOL_DRAWS_PER_PLACE = 2.5
+# Later places take ordinary random numbers: scrambling a dimension costs more than it saves there.
+_SOBOL_DIMENSIONS = 256
+# SciPy loads its direction numbers on first use, into a table that threads share.
+_SOBOL_SETUP = threading.Lock()
 
 
 def harville_sampler(tournament: Tournament, method: str) -> Sampler:
-    check_choice(method, "the method for Harville", ("auto", "plain"))
-    return order_sampler(tournament, "plain", *_fastest_draw(tournament))
+    check_choice(method, "the method for Harville", ("auto", "plain", "conditional", "sobol"))
+    draw: Draw
+    fill, seconds = _fastest_draw(tournament)
+    if method in ("auto", "plain"):
+        return order_sampler(tournament, "plain", fill, seconds)
+    if method == "conditional":
+        draw = partial(_tally_credits, tournament, fill)
+    else:
+        draw, seconds = _sobol_draw(tournament)
+    return Sampler(
+        method,
+        draw,
+        seconds + 1e-9 * tournament.players + 5e-9 * tournament.depth,
+        lowest=_first_prize_credit(tournament),
+        highest=_most_credit(tournament),
+        cells=tournament.players * tournament.places,
+        replicated=method == "sobol",
+    )
+
+
+def _tally_credits(
+    tournament: Tournament, fill: FillOrders, trials: int, rng: np.random.Generator
+) -> Tally:
+    counts = np.zeros((tournament.players, tournament.places), np.int64)
+    sums, squares = np.zeros((2, tournament.players))
+    for orders in order_blocks(tournament, trials):
+        fill(orders, rng)
+        _order_kernel.count_places(orders, counts)
+        _harville_kernel.credit_places(tournament.stacks, tournament.prizes, orders, sums, squares)
+    tally = Tally.from_sums(trials, sums, squares, counts.astype(float))
+    return replace(tally, mean=tally.mean + _first_prize_credit(tournament))
+
+
+def _sobol_draw(tournament: Tournament) -> tuple[Draw, float]:
+    # With the stacks in order, nearby points draw similar stacks, and the credits vary smoothly.
+    ranking = np.argsort(tournament.stacks, kind="stable")
+    ranked = replace(tournament, stacks=tournament.stacks[ranking])
+    draws = _most_draws(tournament)
+    if draws > _MOST_SOBOL_DRAWS_PER_PLACE * tournament.depth:
+        draws, place = tournament.depth, partial(_place_by_inversion, ranked.stacks)
+        seconds = _inversion_seconds(tournament)
+    else:
+        # Under rejection a player owns one fixed interval of every coordinate, which Sobol' points
+        # fill almost perfectly. Inversion moves it after each place, for ten times the variance.
+        chips = np.cumsum(ranked.stacks)
+        place, seconds = partial(_place_by_rejection, chips / chips[-1]), 1e-8 * draws
+    dimensions = min(math.ceil(draws), _SOBOL_DIMENSIONS)
+    return partial(_tally_scramble, ranked, np.argsort(ranking), place, dimensions), seconds
+
+
+def _tally_scramble(
+    ranked: Tournament,
+    ranks: Integers,
+    place: Callable[[Floats, Integers, np.random.Generator], None],
+    dimensions: int,
+    trials: int,
+    rng: np.random.Generator,
+) -> Tally:
+    """Points of one scramble depend on each other, so together they are one observation."""
+    from scipy.stats import qmc
+
+    with _SOBOL_SETUP:
+        points = qmc.Sobol(dimensions, rng=rng)
+    tally = _tally_credits(
+        ranked, lambda orders, rng: place(points.random(len(orders)), orders, rng), trials, rng
+    )
+    return Tally(trials, 1, tally.mean[ranks], np.zeros(len(ranks)), tally.totals[ranks])
+
+
+def _place_by_rejection(
+    edges: Floats, points: Floats, orders: Integers, rng: np.random.Generator
+) -> None:
+    _harville_kernel.draw_from_points(edges, points, kernel_seed(rng), orders)
+
+
+def _place_by_inversion(
+    stacks: Floats, points: Floats, orders: Integers, rng: np.random.Generator
+) -> None:
+    if missing := orders.shape[1] - points.shape[1]:
+        points = np.hstack([points, rng.random((len(orders), missing))])
+    _harville_kernel.draw_by_inversion(stacks, points, orders)
+
+
+def _first_prize_credit(tournament: Tournament) -> Floats:
+    """This part is the same in every trial, and all that the winner gets."""
+    return tournament.prizes[0] * tournament.stacks / tournament.stacks.sum()
+
+
+def _most_credit(tournament: Tournament) -> Floats:
+    """Bound one trial's credit: a player is never placed, and the fewest chips remain."""
+    stacks, prizes = tournament.stacks, tournament.prizes[1:]
+    fewest = _fewest_chips_left(stacks)[1 : len(prizes) + 1]
+    # From this place on, the player's own stack is the better bound on the chips in play.
+    alone = np.searchsorted(-fewest, -stacks)
+    per_chip = np.append(0, np.cumsum(prizes / fewest))
+    whole = np.append(np.cumsum(prizes[::-1])[::-1], 0)
+    return _first_prize_credit(tournament) + stacks * per_chip[alone] + whole[alone]
+
+
+def _fewest_chips_left(stacks: Floats) -> Floats:
+    """The chips in play at each place, if the largest stacks are placed first."""
+    return np.cumsum(np.sort(stacks))[::-1]
 
 
 def _fastest_draw(tournament: Tournament) -> tuple[FillOrders, float]:
@@ -24,12 +133,16 @@ def _fastest_draw(tournament: Tournament) -> tuple[FillOrders, float]:
     stacks, depth = tournament.stacks, tournament.depth
     if tournament.players <= _MOST_PLAYERS_BY_SUBSET:
         return seeded(partial(_harville_kernel.draw_by_subset, stacks)), 4e-9 * depth
-    # Rejection is slowest when the largest stacks are the ones already placed.
-    least_left = np.cumsum(np.sort(stacks))[::-1][:depth]
-    draws = float((least_left[0] / least_left).sum())
+    draws = _most_draws(tournament)
     if draws <= _MOST_DRAWS_PER_PLACE * depth:
         return seeded(partial(_harville_kernel.draw_by_rejection, stacks)), 5e-9 * draws
     return partial(_inverted, stacks), _inversion_seconds(tournament)
+
+
+def _most_draws(tournament: Tournament) -> float:
+    """Bound the draws that rejection expects to need for one order."""
+    chips = _fewest_chips_left(tournament.stacks)
+    return float((chips[0] / chips[: tournament.depth]).sum())
 
 
 def _inversion_seconds(tournament: Tournament) -> float:

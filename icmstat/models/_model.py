@@ -1,6 +1,8 @@
 """The one protocol behind which every model stands."""
 
+import math
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +26,9 @@ class Model:
     >>> icmstat.equity([6000, 4000], [70, 30], model=Proportional())
     array([60., 40.])
     """
+
+    # Past this many players, work on thousands of tables simulates: solving would be slower.
+    _most_players_in_bulk: ClassVar[float] = math.inf
 
     @property
     def name(self) -> str:

@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from icmstat._checks import InputError, quote
+from icmstat.models._chip_chop import ChipChop
 from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._ruin import Ruin
@@ -10,7 +11,12 @@ from icmstat.models._weitzman import Weitzman
 
 ModelLike: TypeAlias = str | Model
 
-MODELS: dict[str, Model] = {"harville": Harville(), "weitzman": Weitzman(), "ruin": Ruin()}
+MODELS: dict[str, Model] = {
+    "harville": Harville(),
+    "weitzman": Weitzman(),
+    "ruin": Ruin(),
+    "chop": ChipChop(),
+}
 
 
 def as_model(model: Any) -> Model:

@@ -22,6 +22,8 @@ class Weitzman(BuiltInModel):
     array([50., 30., 15.,  5.])
     """
 
+    _most_players_in_bulk = 16
+
     def _solve_places(self, stacks: Floats, places: int) -> Floats:
         _check_size(len(stacks))
         return _subsets.chances(stacks, len(stacks), from_last=True)[:, ::-1][:, :places].copy()

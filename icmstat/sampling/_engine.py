@@ -21,6 +21,8 @@ from icmstat.sampling._workers import Workers, as_workers, in_order
 
 # Whatever numpy.random.default_rng takes.
 Seed: TypeAlias = Any
+# Runs a number of trials.
+Draw: TypeAlias = Callable[[int, np.random.Generator], Tally]
 
 MAX_TRIALS = 10**12
 MAX_SECONDS = 30 * 86_400
@@ -36,7 +38,7 @@ class Sampler:
     """A sampling job. It is pickled when an Executor runs it in another process."""
 
     method: str
-    draw: Callable[[int, np.random.Generator], Tally]
+    draw: Draw
     seconds_per_trial: float
     lowest: Floats  # the least and the most that one trial can give
     highest: Floats
@@ -54,6 +56,13 @@ def as_generator(rng: Seed) -> np.random.Generator:
         raise InputError(
             f"rng must be a seed of 0 or more, a NumPy generator or None; not {quote(rng)}"
         ) from None
+
+
+def as_stopping_rule(trials: Any, target_se: Any) -> tuple[int | None, float | None]:
+    return (
+        None if trials is None else as_count(trials, "trials", least=2, most=MAX_TRIALS),
+        None if target_se is None else as_number(target_se, "target_se", positive=True),
+    )
 
 
 def kernel_seed(rng: np.random.Generator) -> NDArray[np.uint64]:
@@ -76,11 +85,10 @@ def sample(
     ``unit`` is what a sampled value of 1 is worth in the terms of ``target_se``.
     """
     workers = as_workers(workers)
+    trials, target_se = as_stopping_rule(trials, target_se)
     if target_se is not None:
-        target_se = as_number(target_se, "target_se", positive=True) / unit
-    if trials is not None:
-        trials = as_count(trials, "trials", least=2, most=MAX_TRIALS)
-    elif target_se is None:
+        target_se /= unit
+    elif trials is None:
         affordable = int(_DEFAULT_SECONDS / sampler.seconds_per_trial)
         trials = max(_FEWEST_TO_STOP, min(sampler.default_trials, affordable))
     check_affordable(sampler, trials if trials and target_se is None else _FEWEST_TO_STOP)
@@ -152,8 +160,6 @@ def _chunk_sizes(sampler: Sampler, trials: int | None, may_stop: bool) -> Iterat
         size = min(full, size + size // 2)
 
 
-def _draw_chunk(
-    draw: Callable[[int, np.random.Generator], Tally], trials: int, entropy: list[int], index: int
-) -> Tally:
+def _draw_chunk(draw: Draw, trials: int, entropy: list[int], index: int) -> Tally:
     seed = np.random.SeedSequence(entropy, spawn_key=(index,))
     return draw(trials, np.random.Generator(np.random.SFC64(seed)))

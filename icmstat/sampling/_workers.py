@@ -3,12 +3,14 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import closing
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
 from icmstat._checks import InputError, as_count
+from icmstat.sampling._progress import progress_bar
 
 Workers: TypeAlias = int | Executor
 Value = TypeVar("Value")
@@ -61,6 +63,21 @@ def in_order(
         # A pool per call, not OpenMP: nothing is left behind to hang a forked child.
         with ThreadPoolExecutor(workers, "icmstat") as pool:
             yield from _submit(tasks, pool, min(2 * workers, affordable))
+
+
+def run_all(
+    tasks: Sequence[Callable[[], Value]], workers: Workers, label: str, progress: bool
+) -> list[Value]:
+    """Run tasks of about equal length, and return their results in order."""
+    results = []
+    with (
+        progress_bar(label, progress) as show,
+        closing(in_order(tasks, as_workers(workers))) as ready,
+    ):
+        for result in ready:
+            results.append(result)
+            show(len(results) / len(tasks))
+    return results
 
 
 def _submit(

@@ -51,6 +51,30 @@ def sampling(options: Namespace) -> None:
         report(f"{name}, two workers; one", best_time(partial(job, workers=2)), best_time(job), 1.7)
 
 
+def variance(options: Namespace) -> None:
+    """Time each estimator to the true error that Sobol' points reach in a million trials.
+
+    The other two are run as long and extrapolated: their squared error goes as 1 / trials.
+    """
+    for players, paid, targets in (100, 15, (50, 500)), (9, 9, (None, None)):
+        stacks, prizes = gamma_field(players), ladder(paid)
+        exact, trials = icmstat.equity(stacks, prizes), 2**20
+        seconds, squared_error = {}, {}
+        for method in "plain", "conditional", "sobol":
+            run = partial(icmstat.simulate, stacks, prizes, method=method, trials=trials)
+            squared_error[method] = np.mean(
+                [(run(rng=seed).equity - exact) ** 2 for seed in range(20)]
+            )
+            seconds[method] = best_time(run)
+        needed = {
+            method: seconds[method] * float(squared_error[method] / squared_error["sobol"])
+            for method in seconds
+        }
+        for method, target in zip(("conditional", "sobol"), targets, strict=True):
+            case = f"{method}, {players} players, {paid} paid; plain"
+            report(case, needed[method], needed["plain"], target)
+
+
 def _numpy_harville(stacks: NDArray, prizes: NDArray, trials: int) -> NDArray:
     """In blocks that fit the cache, which is NumPy's best case."""
     rng, block = np.random.default_rng(2), 2000
