@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: build demo test lint benchmark clean
+.PHONY: build demo test lint figures benchmark clean
 
 build: build/compiled
 
@@ -22,6 +22,13 @@ lint: build $(VENV)/has-lint
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$(subst /,.,$(basename $(filter %.pyx,$(KERNELS))))
 
+# DATA is the folder of real results. Without it, the figures that need them are left as they are.
+figures: build
+	@set -e; for script in scripts/figure_*.py; do \
+		if grep -q real_data $$script; then data="$(DATA)"; else data=""; fi; \
+		echo "== $$script"; $(BIN)/python $$script $${data:+"$$data"} || test $$? = 3; \
+	done
+
 benchmark: build $(VENV)/has-benchmark
 	$(BIN)/python scripts/benchmark.py $(ARGS)
 
@@ -35,7 +42,7 @@ $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) --upgrade pip 'setuptools>=77' 'Cython>=3.1'
 	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(INSTALL) --no-build-isolation --editable .
+	PYTHONWARNINGS=ignore $(INSTALL) --no-build-isolation --editable .
 	@touch $@
 
 # The packages of one extra, without compiling the project again.

@@ -2,8 +2,11 @@
 
 import math
 import numbers
+import os
 import reprlib
+import sys
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,6 +25,7 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 
 MAX_PLAYERS = 2_000_000
 MAX_TABLE_CELLS = 25_000_000
+MAX_FILE_BYTES = 64_000_000
 # Inside these, no sum, square or share of the amounts overflows or rounds to zero.
 MAX_AMOUNT = 1e100
 MIN_STACK = 1e-100
@@ -134,6 +138,20 @@ def check_cells(players: int, places: int, limit: int = MAX_TABLE_CELLS) -> None
             f"a table of {players:,} players by {places:,} places is past the limit of "
             f"{limit:,} cells; ask for fewer with places="
         )
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """Read a file, or standard input for "-", up to the limit on its size."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the path must be text or a Path, not {quote(path)}")
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES // 10**6} MB for a file")
+    return content
 
 
 def names_of(stacks: Any) -> tuple[str, ...] | None:

@@ -1,14 +1,12 @@
 """The four-player example: exact equities, two simulations, and a verdict on each."""
 
-from pathlib import Path
-
 import numpy as np
+from examples import FOUR_PLAYERS, save
 
 import icmstat
 
-STACKS = PRIZES = [5000, 3000, 1500, 500]
+STACKS = PRIZES = FOUR_PLAYERS
 LADDER = [100 * 3**step for step in range(10)]
-FIGURE = Path("output/demo.png")
 
 
 def main() -> None:
@@ -24,9 +22,8 @@ def main() -> None:
         print(f"\n== {title} ==\n{icmstat.compare(runs[-1])}")
 
     ax = icmstat.plot.estimates(runs, {"exact Harville": exact[-1]})
-    FIGURE.parent.mkdir(exist_ok=True)
-    ax.figure.savefig(FIGURE, dpi=150)  # type: ignore[union-attr]
-    print(f"\nSaved {FIGURE}: the short stack's estimates closing in as trials grow.")
+    print("\nThe figure shows the short stack's estimates closing in as trials grow.")
+    save(ax.figure, "demo", folder="output")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,17 @@
-"""The tables that the scripts share."""
+"""What the scripts share: example tables, the real data's path, and saving a figure."""
+
+import sys
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+import icmstat
+
 FOUR_PLAYERS = [5000, 3000, 1500, 500]
 
-# The exponential profile for 100 players, 100,000 chips and a leader of 3,000.
-HUNDRED_PLAYERS = np.round(3000 * np.exp(-0.0287086884 * np.arange(100)))
+HUNDRED_PLAYERS = icmstat.fields.estimate(100, 100_000, leader=3000, family="exponential").round()
 
 
 def ladder(paid: int) -> NDArray[np.float64]:
@@ -15,3 +20,23 @@ def ladder(paid: int) -> NDArray[np.float64]:
 
 def gamma_field(players: int) -> NDArray[np.float64]:
     return np.random.default_rng(players).gamma(2.5, 4000, players)
+
+
+def real_data() -> list[str]:
+    """Return the paths given to the script, or say where to get the data and stop."""
+    if not sys.argv[1:] or not all(Path(path).exists() for path in sys.argv[1:]):
+        print(
+            "This figure needs real results. Put scripts/pokernews.json and scripts/wsop.com.json "
+            "from https://github.com/uoftcprg/icmpp in a folder, and pass that folder's path "
+            "(to make: DATA=path).",
+            file=sys.stderr,
+        )
+        sys.exit(3)
+    return sys.argv[1:]
+
+
+def save(figure: Any, name: str, folder: str = "figures") -> None:
+    path = Path(folder, f"{name}.png")
+    path.parent.mkdir(exist_ok=True)
+    figure.savefig(path, dpi=130, metadata={"Software": None})
+    print(f"Saved {path}")

@@ -74,3 +74,15 @@ def two_size_places(sizes, counts, places):
         table[:, place] = flow.sum(axis=1) / counts
         reach = flow[1] + np.roll(flow[0], 1)
     return table
+
+
+def synthetic_tournaments(count, exponent=1.0, seed=1):
+    """Six-player tournaments that end by Harville's rule on stacks to a known power."""
+    rng = np.random.default_rng(seed)
+    stacks = rng.gamma(2.5, 1000, (count, 6))
+    clocks = rng.standard_exponential(stacks.shape) / stacks**exponent
+    return {
+        "chip_counts": stacks.tolist(),
+        "places": clocks.argsort().argsort().tolist(),
+        "payouts": [[50 + index, 30, 20] for index in range(count)],
+    }

@@ -12,6 +12,7 @@ from icmstat.models._exact import equity
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.models._simulate import Simulation
+from icmstat.sampling._estimate import Estimate
 
 # The exact solvers' own relative error. A smaller gap is no evidence of anything.
 SOLVER_TOLERANCE = 1e-10
@@ -92,13 +93,18 @@ def compare(
     alpha = as_probability(alpha, "alpha")
     name, exact = reference_equity(reference, sim.stacks, sim.prizes)
     difference = sim.equity - exact
-    tolerance = SOLVER_TOLERANCE * np.maximum(exact, sim.equity)
-    pvalues = sim._estimate.pvalues(exact + np.clip(difference, -tolerance, tolerance))
-    pvalues[np.abs(difference) <= tolerance] = 1
-    scale = np.hypot(sim.standard_error, tolerance)
+    scale = np.hypot(sim.standard_error, SOLVER_TOLERANCE * np.maximum(exact, sim.equity))
     z = np.divide(difference, scale, out=np.zeros(len(exact)), where=scale > 0)
-    pvalue = min(1.0, float(pvalues.min()) * max(int((sim.standard_error > 0).sum()), 1))
-    return Comparison(sim, name, exact, difference, z, pvalue, alpha)
+    return Comparison(sim, name, exact, difference, z, table_pvalue(sim._estimate, exact), alpha)
+
+
+def table_pvalue(estimate: Estimate, exact: Floats) -> float:
+    difference = estimate.mean - exact
+    tolerance = SOLVER_TOLERANCE * np.maximum(exact, estimate.mean)
+    pvalues = estimate.pvalues(exact + np.clip(difference, -tolerance, tolerance))
+    pvalues[np.abs(difference) <= tolerance] = 1
+    uncertain = int((estimate.highest > estimate.lowest).sum())
+    return min(1.0, float(pvalues.min()) * max(uncertain, 1))
 
 
 def reference_equity(

@@ -2,18 +2,16 @@
 
 import functools
 import sys
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import click
-import numpy as np
 
-from icmstat._checks import Floats, InputError, InputWarning, as_prizes, as_stacks
+from icmstat._checks import Floats, InputError
+from icmstat.cli._inputs import Inputs
 from icmstat.cli._output import Output
-from icmstat.io._inline import split_inline
-from icmstat.io._numbers import Cell, is_percentage, parse_amounts
+from icmstat.io._numbers import DECIMAL_MARKS, Cell, is_percentage, parse_amounts
 from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._registry import MODELS
@@ -62,24 +60,24 @@ class Table:
     prizes: Floats
 
 
-def _read_table(stacks: str, prizes: str) -> Table:
-    chips = as_stacks(parse_amounts(split_inline(stacks, "--stacks")))
-    ladder = as_prizes(parse_amounts(split_inline(prizes, "--prizes")), len(chips))
-    if len(rises := np.flatnonzero(np.diff(ladder) > 0)):
-        warnings.warn(
-            f"place {rises[0] + 2} pays more than place {rises[0] + 1}; "
-            "prizes run from first place down",
-            InputWarning,
-            stacklevel=1,
-        )
-    return Table(chips, ladder)
+stacks_option = click.option("--stacks", required=True, help="Chip counts, as in 5000,3000,1500.")
+prizes_option = click.option("--prizes", required=True, help="Prizes from first place down.")
+input_options = gather(
+    "inputs",
+    Inputs,
+    decimal=click.option(
+        "--decimal", type=click.Choice(DECIMAL_MARKS), help="The decimal mark, where it is unclear."
+    ),
+)
+
+
+def _read_table(stacks: str, prizes: str, inputs: Inputs) -> Table:
+    chips = inputs.stacks(stacks)
+    return Table(chips, inputs.prizes(prizes, len(chips)))
 
 
 table_options = gather(
-    "table",
-    _read_table,
-    stacks=click.option("--stacks", required=True, help="Chip counts, as in 5000,3000,1500."),
-    prizes=click.option("--prizes", required=True, help="Prizes from first place down."),
+    "table", _read_table, stacks=stacks_option, prizes=prizes_option, inputs=input_options
 )
 
 MODEL_NAMES = click.Choice(list(MODELS), case_sensitive=False)
@@ -104,6 +102,14 @@ model_options = gather(
         help="How chips turn into places.",
     ),
     exponent=click.option("--exponent", type=float, help="Raise Harville's stacks to this power."),
+)
+
+
+method_option = click.option(
+    "--method",
+    default="auto",
+    show_default=True,
+    help="Harville: plain, conditional or sobol. Ruin: chips or diffusion.",
 )
 
 

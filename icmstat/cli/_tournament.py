@@ -11,6 +11,7 @@ from icmstat._results import Result, player_column
 from icmstat.cli._options import (
     MODEL_NAMES,
     Table,
+    method_option,
     model_options,
     output_options,
     run_options,
@@ -19,13 +20,6 @@ from icmstat.cli._options import (
 )
 from icmstat.cli._output import Output
 from icmstat.models._model import Model
-
-method_option = click.option(
-    "--method",
-    default="auto",
-    show_default=True,
-    help="Harville: plain. Ruin: chips or diffusion.",
-)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,19 @@ Every function takes ``ax=`` and returns it. Without one it draws on a new figur
 does not know of, so no display is needed: save it with ``ax.figure.savefig(path)``.
 """
 
+from icmstat.plot._backtest import backtest
+from icmstat.plot._convergence import convergence, coverage
+from icmstat.plot._equity import equity_by_stack
+from icmstat.plot._fields import field, field_fit
 from icmstat.plot._simulation import comparison, estimates
 
-__all__ = ["comparison", "estimates"]
+__all__ = [
+    "backtest",
+    "comparison",
+    "convergence",
+    "coverage",
+    "equity_by_stack",
+    "estimates",
+    "field",
+    "field_fit",
+]

@@ -24,9 +24,9 @@ def new_axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.5)) -> "Axes
     return Figure(figsize=size, layout="constrained").add_subplot()
 
 
-def series(index: int) -> dict[str, Any]:
+def series(index: int, **more: Any) -> dict[str, Any]:
     index %= len(COLOURS)
-    return {"color": COLOURS[index], "marker": _MARKERS[index], "markersize": 4}
+    return {"color": COLOURS[index], "marker": _MARKERS[index], "markersize": 4} | more
 
 
 def finish(ax: "Axes", title: str, xlabel: str, ylabel: str) -> "Axes":
@@ -58,3 +58,7 @@ def name_ticks(axis: Any, labels: Sequence[object], **text: Any) -> None:
     if axis.axis_name == "x" and sum(map(len, names)) > 45:
         text |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     axis.set_ticks(range(len(names)), names, parse_math=False, **text)
+
+
+def percent_ticks(axis: Any) -> None:
+    axis.set_major_formatter(lambda value, position: f"{round(100 * value, 10) + 0.0:g}%")

@@ -1,0 +1,214 @@
+"""Score models on how real tournaments ended."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError, Integers, NoExactSolver, as_count
+from icmstat._results import Result
+from icmstat.analysis._snapshots import Snapshot, Source, read_tournaments
+from icmstat.models._exact import equity
+from icmstat.models._harville import Harville
+from icmstat.models._model import Model
+from icmstat.models._registry import MODELS, ModelLike, as_model
+from icmstat.models._simulate import simulate
+from icmstat.sampling._engine import MAX_TRIALS, Seed, as_generator
+from icmstat.sampling._workers import Workers, run_all
+
+FITTED = "Harville, fitted exponent"
+_EXPONENTS = np.linspace(0, 3, 13)
+_SNAPSHOTS_PER_TASK = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest(Result):
+    """The result of ``backtest``, one entry for each model.
+
+    ``error`` is the mean squared error of predicted against won prize, as shares of the prizes
+    left. ``difference`` is that less the first model's. The 95% margins count tournaments as the
+    unit. ``predicted``, ``won``, ``relative_stack`` and ``tournament`` have one entry a player.
+    """
+
+    models: tuple[str, ...]
+    error: Floats
+    error_margin: Floats
+    difference: Floats
+    difference_margin: Floats
+    exponent: float | None
+    snapshots: int
+    predicted: Floats = field(repr=False)
+    won: Floats = field(repr=False)
+    relative_stack: Floats = field(repr=False)  # over the snapshot's average
+    tournament: Integers = field(repr=False)
+
+    _formats = {
+        **dict.fromkeys(("error", "low_95", "high_95"), ".7f"),
+        **dict.fromkeys(("change", "change_low", "change_high"), "+.2%"),
+    }
+
+    @property
+    def players(self) -> int:
+        return len(self.won)
+
+    @property
+    def tournaments(self) -> int:
+        return int(self.tournament.max()) + 1
+
+    def to_dict(self) -> dict[str, Any]:
+        baseline = self.error[0] or 1.0
+        return {
+            "model": list(self.models),
+            "error": self.error,
+            "low_95": np.maximum(self.error - self.error_margin, 0),
+            "high_95": self.error + self.error_margin,
+            "change": self.difference / baseline,
+            "change_low": (self.difference - self.difference_margin) / baseline,
+            "change_high": (self.difference + self.difference_margin) / baseline,
+        }
+
+    def summary(self) -> str:
+        text = (
+            f"Mean squared error over {self.players:,} players in {self.snapshots:,} snapshots of "
+            f"{self.tournaments:,} tournaments.\nChanges are against {self.models[0]}."
+        )
+        if self.exponent is None:
+            return text
+        change = self.to_dict()["change"][-1]
+        clear = abs(self.difference[-1]) > self.difference_margin[-1]
+        edge = ", the end of the range tried" if self.exponent in _EXPONENTS[[0, -1]] else ""
+        return (
+            f"{text}\nThe best exponent is {self.exponent:.2f}{edge}. On held-out tournaments it "
+            f"{'lowers' if change < 0 else 'raises'} the error by {abs(change):.2%}, "
+            f"which is {'more than' if clear else 'no more than'} chance explains."
+        )
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            name: getattr(self, name)
+            for name in ("players", "snapshots", "tournaments", "exponent")
+        }
+
+
+def backtest(
+    tournaments: Source | Iterable[Source],
+    models: ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike] = tuple(MODELS),
+    *,
+    fit_exponent: bool = False,
+    folds: int = 10,
+    trials: int = 1000,
+    rng: Seed = None,
+    workers: Workers = 1,
+    progress: bool = False,
+) -> Backtest:
+    """Score ``models`` on real results, given as ``read_tournaments`` takes them.
+
+    Where a model has no quick exact solver it is simulated for ``trials``, and the sampling
+    variance is taken back out of its error. ``fit_exponent`` adds a row for Harville with the
+    exponent chosen by cross-validation, the days of one tournament staying in one fold.
+    """
+    named = _named_models(models)
+    trials = as_count(trials, "trials", least=100, most=MAX_TRIALS)
+    folds = as_count(folds, "folds", least=2, most=1000)
+    snapshots = read_tournaments(tournaments)
+    sizes = [len(snapshot.stacks) for snapshot in snapshots]
+    tournament = np.repeat([snapshot.tournament for snapshot in snapshots], sizes)
+    if tournament.max() == 0:
+        raise InputError("a backtest needs two tournaments or more; these snapshots are of one")
+    won = np.concatenate([snapshot.won / snapshot.prizes.sum() for snapshot in snapshots])
+    generator = as_generator(rng)
+    # Drawn first, so that the folds do not depend on which models are scored.
+    fold_of = generator.permutation(tournament.max() + 1) % folds
+    predict = partial(_predict, snapshots, trials, generator, workers, progress)
+
+    rows = {name: predict(name, [model] * len(snapshots)) for name, model in named.items()}
+    exponent = None
+    if fit_exponent:
+        grid = [
+            predict(f"exponent {power:.2f}", [Harville(power)] * len(snapshots))[0]
+            for power in _EXPONENTS
+        ]
+        losses = np.array([np.bincount(fold_of[tournament], (row - won) ** 2) for row in grid])
+        exponent = _best_exponent(losses.sum(axis=1))
+        trained = [Harville(_best_exponent(losses.sum(axis=1) - own)) for own in losses.T]
+        rows[FITTED] = predict(FITTED, [trained[fold_of[each.tournament]] for each in snapshots])
+
+    predicted, variance = np.array(list(rows.values())).swapaxes(0, 1)
+    squares = (predicted - won) ** 2 - variance
+    return Backtest(
+        tuple(rows),
+        *clustered_mean(squares, tournament),
+        *clustered_mean(squares - squares[0], tournament),
+        exponent=exponent,
+        snapshots=len(snapshots),
+        predicted=predicted,
+        won=won,
+        relative_stack=np.concatenate([each.stacks / each.stacks.mean() for each in snapshots]),
+        tournament=tournament,
+    )
+
+
+def clustered_mean(rows: Floats, tournament: Integers) -> tuple[Floats, Floats]:
+    """Return each row's mean and its 95% margin. Players of one tournament are not independent."""
+    from scipy import special
+
+    mean, clusters = rows.mean(axis=1), len(np.unique(tournament))
+    residuals = np.array([np.bincount(tournament, row) for row in rows - mean[:, None]])
+    freedom = max(clusters - 1, 1)
+    error = np.sqrt((residuals**2).sum(axis=1) * clusters / freedom) / len(tournament)
+    return mean, special.stdtrit(freedom, 0.975) * error
+
+
+def _named_models(models: Any) -> dict[str, Model]:
+    if isinstance(models, Mapping):
+        named = {str(name): as_model(model) for name, model in models.items()}
+    else:
+        several = isinstance(models, Iterable) and not isinstance(models, str)
+        listed = [as_model(model) for model in (models if several else [models])]
+        named = {model.name: model for model in listed}
+        if len(named) < len(listed):
+            raise InputError("two models have one name; pass a dict of names to models")
+    if not named:
+        raise InputError("models is empty: give at least one")
+    return named
+
+
+def _predict(
+    snapshots: Sequence[Snapshot],
+    trials: int,
+    rng: np.random.Generator,
+    workers: Workers,
+    progress: bool,
+    label: str,
+    models: Sequence[Model],
+) -> Floats:
+    """Return two rows: every player's predicted share, and its sampling variance."""
+    seeds = rng.bit_generator.random_raw((len(snapshots), 2))
+    jobs = list(zip(snapshots, models, seeds, strict=True))
+    starts = range(0, len(jobs), _SNAPSHOTS_PER_TASK)
+    tasks = [partial(_predict_some, jobs[at : at + _SNAPSHOTS_PER_TASK], trials) for at in starts]
+    return np.hstack(run_all(tasks, workers, label, progress))
+
+
+def _predict_some(jobs: Sequence[tuple[Snapshot, Model, Seed]], trials: int) -> Floats:
+    return np.hstack([_predict_one(*job, trials) for job in jobs])
+
+
+def _predict_one(snapshot: Snapshot, model: Model, seed: Seed, trials: int) -> Floats:
+    stacks, prizes = snapshot.stacks, snapshot.prizes / snapshot.prizes.sum()
+    if len(stacks) <= model._most_players_in_bulk:
+        with suppress(NoExactSolver):
+            return np.array([equity(stacks, prizes, model=model), np.zeros(len(stacks))])
+    sim = simulate(stacks, prizes, model=model, places=0, trials=trials, rng=seed)
+    return np.array([sim.equity, sim._estimate.spread**2 / sim.trials])
+
+
+def _best_exponent(losses: Floats) -> float:
+    """The loss is smooth in the exponent, so a spline through the grid finds its minimum."""
+    from scipy.interpolate import CubicSpline
+
+    candidates = np.linspace(_EXPONENTS[0], _EXPONENTS[-1], 301)
+    return round(float(candidates[CubicSpline(_EXPONENTS, losses)(candidates).argmin()]), 2)

@@ -1,0 +1,252 @@
+"""How a simulation's error falls as its trials grow."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import (
+    Floats,
+    InputError,
+    Integers,
+    NoExactSolver,
+    as_amounts,
+    as_count,
+    as_number,
+    as_prizes,
+    as_stacks,
+)
+from icmstat._results import Result, amount
+from icmstat.analysis._compare import SOLVER_TOLERANCE, reference_equity, table_pvalue
+from icmstat.models._registry import ModelLike, as_model
+from icmstat.models._simulate import Simulation, plan, simulate
+from icmstat.sampling._engine import MAX_TRIALS, Sampler, Seed, as_generator, check_affordable
+from icmstat.sampling._estimate import Estimate
+from icmstat.sampling._progress import progress_bar
+from icmstat.sampling._workers import Workers, as_workers, in_order
+
+MAX_REPLICATES = 100_000
+MAX_LADDER_STEPS = 100
+_DEFAULT_SECONDS = 30
+_PLATEAU_ALPHA = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Convergence(Result):
+    """The result of ``convergence``, one entry for each number of trials.
+
+    Errors are in the prizes' unit, as root mean squares over the players, and ``rmse ** 2`` is
+    ``bias ** 2 + variance``. ``rate`` is the slope of log(rmse) on log(trials). ``plateau`` is the
+    error that more trials will not remove, or None if the study finds none.
+    """
+
+    model: str
+    method: str
+    reference: str
+    replicates: int
+    trials: Integers
+    rmse: Floats
+    bias: Floats
+    variance: Floats
+    coverage: Floats
+    rate: float
+    rate_standard_error: float
+    plateau: float | None
+    _noise_rate: float = field(repr=False)
+
+    _formats = {"trials": ",d", "coverage": ".1%"}
+
+    def trials_for(self, error: float) -> int:
+        """Return the trials that bring the root mean square error down to ``error``."""
+        error, floor = as_number(error, "error", positive=True), self.plateau or 0.0
+        if error <= floor:
+            raise InputError(
+                f"no number of trials reaches an error of {error:g}: it levels off at {floor:.4g}"
+            )
+        if not self.variance.any():
+            return int(self.trials[0])
+        noisy = self.variance > 0
+        log_noise = np.log(self.variance[noisy]) / 2
+        intercept = np.mean(log_noise - self._noise_rate * np.log(self.trials[noisy]))
+        allowed = (math.log(error - floor) + math.log(error + floor)) / 2
+        return max(2, math.ceil(math.exp(min((allowed - intercept) / self._noise_rate, 700))))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "trials": self.trials,
+            "rmse": self.rmse,
+            "bias": self.bias,
+            "noise": np.sqrt(self.variance),
+            "coverage": self.coverage,
+        }
+
+    def summary(self) -> str:
+        text = (
+            f"{self.model} by method '{self.method}' against {self.reference}, "
+            f"{self.replicates:,} replicates.\n"
+            f"The error goes as trials to the power {self.rate:.3f} "
+            f"± {self.rate_standard_error:.3f}."
+        )
+        if self.plateau is None:
+            return f"{text} No bias shows."
+        return f"{text}\nIt levels off at {amount(self.plateau)}: a bias that no trials remove."
+
+    def _facts(self) -> dict[str, Any]:
+        names = "model", "method", "reference", "replicates", "rate", "rate_standard_error"
+        return {name: getattr(self, name) for name in (*names, "plateau")}
+
+
+class _Step(NamedTuple):
+    """What the replicates at one number of trials show."""
+
+    trials: int
+    mean_square: float
+    relative_error: float  # of that mean square
+    variance: float
+    coverage: float
+    pvalue: float
+
+
+def convergence(
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    *,
+    model: ModelLike = "harville",
+    method: str = "auto",
+    reference: ModelLike | ArrayLike | None = None,
+    trials: ArrayLike | None = None,
+    replicates: int = 100,
+    rng: Seed = None,
+    workers: Workers = 1,
+    progress: bool = False,
+) -> Convergence:
+    """Repeat a simulation over a ladder of trial counts, and measure its error at each.
+
+    ``reference`` is the truth: a model, equities, or by default the simulated model's own exact
+    result. ``trials`` is the ladder; by default it runs from 256 to 65,536, or less far if that
+    would take more than half a minute.
+
+    >>> table = [5000, 3000, 1500, 500]
+    >>> study = convergence(table, table, trials=[100, 1000, 10000], rng=1)
+    >>> round(study.rate, 1), study.plateau
+    (-0.5, None)
+    >>> round(study.trials_for(1.0), -6)
+    2000000
+    """
+    chips, solver = as_stacks(stacks), as_model(model)
+    ladder = as_prizes(prizes, len(chips))
+    replicates = as_count(replicates, "replicates", least=3, most=MAX_REPLICATES)
+    sampler = plan(solver, chips[chips > 0], ladder, 0, method)[0]
+    counts = _default_ladder(sampler, replicates) if trials is None else _as_ladder(trials)
+    check_affordable(sampler, sum(counts) * replicates)
+    try:
+        name, exact = reference_equity(solver if reference is None else reference, chips, ladder)
+    except NoExactSolver as error:
+        cause = str(error).removesuffix("; use simulate")
+        raise NoExactSolver(f"{cause}; name another reference, such as harville") from None
+
+    run = partial(simulate, chips, ladder, model=solver, method=method, places=0)
+    seeds = as_generator(rng).bit_generator.random_raw((len(counts), replicates, 2))
+    tasks = (
+        partial(run, trials=count, rng=seed)
+        for count, row in zip(counts, seeds, strict=True)
+        for seed in row
+    )
+    with (
+        progress_bar(f"convergence ({sampler.method})", progress) as show,
+        closing(in_order(tasks, as_workers(workers), 64 * len(chips))) as results,
+    ):
+        runs = _shown(results, show, sum(counts) * replicates)
+        steps = [_measure(islice(runs, replicates), exact) for _ in counts]
+    return _summarise(steps, exact, solver.name, sampler, name, replicates)
+
+
+def _shown(
+    runs: Iterable[Simulation], show: Callable[[float], None], total: int
+) -> Iterator[Simulation]:
+    done = 0
+    for run in runs:
+        done += run.trials
+        show(done / total)
+        yield run
+
+
+def _measure(runs: Iterable[Simulation], exact: Floats) -> _Step:
+    squares, covered, pooled = [], [], None
+    errors, slack = np.zeros(len(exact)), SOLVER_TOLERANCE * exact
+    for run in runs:
+        errors += run.equity - exact
+        squares.append(np.mean((run.equity - exact) ** 2))
+        low, high = run.confidence_interval()
+        inside = (low - slack <= exact) & (exact <= high + slack)
+        # A player whose prize is certain would only flatter the coverage.
+        covered.append(inside[high > low].mean() if (high > low).any() else inside.mean())
+        tally = run._estimate.to_tally()
+        pooled = tally if pooled is None else pooled + tally
+    assert pooled is not None
+    count, mean_square = len(squares), float(np.mean(squares))
+    variance = max(mean_square - np.mean((errors / count) ** 2), 0) * count / (count - 1)
+    estimate = Estimate.from_tally(pooled, run._estimate.lowest, run._estimate.highest)
+    return _Step(
+        run.trials,
+        mean_square,
+        float(np.std(np.divide(squares, mean_square or 1), ddof=1)) / math.sqrt(count),
+        variance,
+        float(np.mean(covered)),
+        table_pvalue(estimate, exact),
+    )
+
+
+def _summarise(
+    steps: Sequence[_Step], exact: Floats, model: str, sampler: Sampler, name: str, replicates: int
+) -> Convergence:
+    trials, mean_square, relative_error, variance, coverage, pvalues = map(
+        np.array, zip(*steps, strict=True)
+    )
+    rounding = (1e-14 * exact.max()) ** 2
+    if mean_square.min() <= rounding:
+        raise InputError(
+            f"method '{sampler.method}' makes no error here, so there is no rate to fit"
+        )
+    centred = np.log(trials) - np.log(trials).mean()
+    if len(set(trials)) < 2:
+        raise InputError("trials must hold at least two different counts")
+    slope_weights = centred / (centred @ centred)
+    bias = np.sqrt(np.maximum(mean_square - variance, 0))
+    # Independent trials have a known rate. Quasi-random ones do at least as well, by how much
+    # only the fit can say.
+    fitted = float(slope_weights @ np.log(np.maximum(variance, rounding))) / 2
+    return Convergence(
+        model=model,
+        method=sampler.method,
+        reference=name,
+        replicates=replicates,
+        trials=trials,
+        rmse=np.sqrt(mean_square),
+        bias=bias,
+        variance=np.minimum(variance, mean_square),
+        coverage=coverage,
+        rate=float(slope_weights @ np.log(mean_square)) / 2,
+        rate_standard_error=float(np.linalg.norm(slope_weights * relative_error)) / 2,
+        plateau=float(bias[-1]) if pvalues[-1] < _PLATEAU_ALPHA else None,
+        _noise_rate=min(fitted, -0.5) if sampler.replicated else -0.5,
+    )
+
+
+def _default_ladder(sampler: Sampler, replicates: int) -> list[int]:
+    affordable = _DEFAULT_SECONDS / (1.4 * replicates * sampler.seconds_per_trial)
+    top = min(max(int(math.log2(affordable)), 6), 16)
+    return [2**power for power in range(top, 1, -2)][:5][::-1]
+
+
+def _as_ladder(trials: ArrayLike) -> list[int]:
+    values = np.unique(as_amounts(trials, "trials"))
+    if not 2 <= len(values) <= MAX_LADDER_STEPS:
+        raise InputError(f"trials must hold 2 to {MAX_LADDER_STEPS} different counts")
+    return [as_count(value, "each of trials", least=2, most=MAX_TRIALS) for value in values]

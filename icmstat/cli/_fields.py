@@ -1,0 +1,110 @@
+"""The commands ``field`` and ``fit``."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+import icmstat
+from icmstat._checks import Floats, InputError
+from icmstat._results import Result, amount
+from icmstat.cli._inputs import Inputs
+from icmstat.cli._options import (
+    AMOUNT,
+    input_options,
+    output_options,
+    prizes_option,
+    stacks_option,
+)
+from icmstat.cli._output import Output
+from icmstat.fields._estimate import ESTIMATE_FAMILIES
+
+
+@dataclass(frozen=True, eq=False)
+class _Valuation(Result):
+    """One stack's equity in each estimate of the field. The first is the answer."""
+
+    fields: dict[str, Floats]
+    equities: list[float]
+    prizes: Floats
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "other_stacks": list(self.fields),
+            "equity": self.equities,
+            "your_rank": [int((field > field[0]).sum()) + 1 for field in self.fields.values()],
+        }
+
+    def summary(self) -> str:
+        family, field = next(iter(self.fields.items()))
+        return (
+            f"Your {amount(field[0])} chips are worth {amount(self.equities[0])}, with "
+            f"{len(field):,} players left and {amount(self.prizes.sum())} still to be paid to "
+            f"{int((self.prizes > 0).sum()):,} of them.\nThat takes the other stacks as "
+            f"'{family}'; the other rows show how much this assumption matters."
+        )
+
+    def _facts(self) -> dict[str, Any]:
+        return {"equity": self.equities[0]}
+
+
+@click.command()
+@click.option("--stack", type=AMOUNT, required=True, help="Your chips.")
+@click.option("--players", type=AMOUNT, required=True, help="Players left, you included.")
+@click.option("--average", type=AMOUNT, help="The average stack.")
+@click.option("--total-chips", type=AMOUNT, help="Instead of --average.")
+@click.option("--leader", type=AMOUNT, help="The largest stack.")
+@click.option("--known", help="Other stacks that you know: a list or a file.")
+@prizes_option
+@input_options
+@click.option("--family", type=click.Choice(ESTIMATE_FAMILIES), default="gamma", show_default=True)
+@output_options(plot=True)
+def field(
+    stack: float,
+    players: Any,
+    average: float | None,
+    total_chips: float | None,
+    leader: float | None,
+    known: str | None,
+    prizes: str,
+    inputs: Inputs,
+    family: str,
+    output: Output,
+) -> None:
+    """Value one stack from the figures in a lobby.
+
+    \b
+    Example:
+      icmstat field --stack 45k --players 800 --average 60k --leader 310k --prizes 5000,3000,2000
+    """
+    if (average is None) == (total_chips is None):
+        raise InputError("give one of --average and --total-chips")
+    total = total_chips or players * (average or 0)
+    stacks = [stack, *(inputs.stacks(known, "--known") if known else ())]
+    fields = {
+        name: icmstat.fields.estimate(players, total, leader=leader, known=stacks, family=name)
+        for name in dict.fromkeys([family, "gamma", "lognormal", "exponential", "equal"])
+    }
+    ladder = inputs.prizes(prizes, int(players))
+    equities = [float(icmstat.equity(field, ladder)[0]) for field in fields.values()]
+    output.write(
+        _Valuation(fields, equities, ladder), lambda: icmstat.plot.field(fields, stack=stack)
+    )
+
+
+@click.command()
+@stacks_option
+@input_options
+@output_options(plot=True)
+def fit(stacks: str, inputs: Inputs, output: Output) -> None:
+    """Fit distributions to observed stacks.
+
+    \b
+    Example:
+      icmstat fit --stacks 2400k,842k,823k,755k,542k,471k,395k,285k,199k,157k --plot fit.png
+    """
+    result = icmstat.fields.fit(inputs.stacks(stacks))
+    output.write(result, lambda: icmstat.plot.field_fit(result))
+
+
+COMMANDS = (field, fit)

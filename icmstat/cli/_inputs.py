@@ -1,0 +1,31 @@
+"""What ``--stacks`` and ``--prizes`` may hold."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from icmstat._checks import Floats, InputWarning, as_prizes, as_stacks
+from icmstat.io._inline import split_inline
+from icmstat.io._numbers import parse_amounts
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Reads stacks and prizes, with the flags that settle what is ambiguous."""
+
+    decimal: str | None
+
+    def stacks(self, text: str, flag: str = "--stacks") -> Floats:
+        return as_stacks(parse_amounts(split_inline(text, flag), self.decimal))
+
+    def prizes(self, text: str, players: int) -> Floats:
+        ladder = as_prizes(parse_amounts(split_inline(text, "--prizes"), self.decimal), players)
+        if len(rises := np.flatnonzero(np.diff(ladder) > 0)):
+            warnings.warn(
+                f"place {rises[0] + 2} pays more than place {rises[0] + 1}; "
+                "prizes run from first place down",
+                InputWarning,
+                stacklevel=1,
+            )
+        return ladder

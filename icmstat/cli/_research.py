@@ -1,0 +1,112 @@
+"""The commands ``convergence`` and ``backtest``."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+import icmstat
+from icmstat._results import Result
+from icmstat.cli._options import (
+    AMOUNT,
+    MODEL_NAMES,
+    Table,
+    method_option,
+    model_options,
+    output_options,
+    run_options,
+    table_options,
+)
+from icmstat.cli._output import Output
+from icmstat.io._inline import split_inline
+from icmstat.io._numbers import parse_amounts
+from icmstat.models._registry import MODELS
+
+
+@dataclass(frozen=True)
+class _Plan(Result):
+    """A study, with the trials that it says a given error needs."""
+
+    study: icmstat.Convergence
+    error: float
+
+    _formats = icmstat.Convergence._formats
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.study.to_dict()
+
+    def summary(self) -> str:
+        trials = self._trials_needed()
+        needs = "is out of reach" if trials is None else f"takes about {trials:,} trials"
+        return f"{self.study.summary()}\nAn error of {self.error:g} {needs}."
+
+    def _facts(self) -> dict[str, Any]:
+        return self.study._facts() | {"error": self.error, "trials_needed": self._trials_needed()}
+
+    def _trials_needed(self) -> int | None:
+        return self.study.trials_for(self.error) if self.error > (self.study.plateau or 0) else None
+
+
+@click.command()
+@table_options
+@model_options
+@method_option
+@click.option("--reference", type=MODEL_NAMES, help="The yardstick. [default: the model itself]")
+@click.option("--trials", help="The ladder of trial counts, as in 1k,10k,100k.")
+@click.option("--replicates", default=100, show_default=True, help="Runs at each count.")
+@click.option(
+    "--error",
+    type=click.FloatRange(0, min_open=True),
+    help="Also say how many trials this error needs.",
+)
+@run_options
+@output_options(plot=True)
+def convergence(
+    table: Table,
+    trials: str | None,
+    error: float | None,
+    run: dict[str, Any],
+    output: Output,
+    **options: Any,
+) -> None:
+    """Measure how a simulation's error falls with trials.
+
+    \b
+    Example:
+      icmstat convergence --stacks 5000,3000,1500,500 --prizes 50,30,20 --error 0.01 --plot e.png
+    """
+    ladder = None if trials is None else parse_amounts(split_inline(trials, "--trials"))
+    study = icmstat.convergence(table.stacks, table.prizes, trials=ladder, **options, **run)
+    output.write(_Plan(study, error) if error else study, lambda: icmstat.plot.convergence(study))
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option(
+    "--model",
+    "models",
+    type=MODEL_NAMES,
+    multiple=True,
+    default=list(MODELS),
+    help="Repeat for several; the first is the baseline. [default: all]",
+)
+@click.option("--fit-exponent", is_flag=True, help="Cross-validate Harville's exponent too.")
+@click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
+@click.option("--trials", type=AMOUNT, default=1000, help="For each snapshot that is simulated.")
+@run_options
+@output_options(plot=True)
+def backtest(paths: tuple[str, ...], run: dict[str, Any], output: Output, **options: Any) -> None:
+    """Score the models on real results.
+
+    PATHS are JSON files, or folders of them, such as pokernews.json and wsop.com.json from
+    https://github.com/uoftcprg/icmpp.
+
+    \b
+    Example:
+      icmstat backtest pokernews.json wsop.com.json --model harville --model chop --fit-exponent
+    """
+    result = icmstat.backtest(paths, **options, **run)
+    output.write(result, lambda: icmstat.plot.backtest(result))
+
+
+COMMANDS = (convergence, backtest)

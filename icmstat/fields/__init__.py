@@ -1,0 +1,6 @@
+"""Stack distributions: fit one to a field, or estimate a field from what a lobby shows."""
+
+from icmstat.fields._estimate import estimate
+from icmstat.fields._fit import FamilyFit, FieldFit, fit
+
+__all__ = ["FamilyFit", "FieldFit", "estimate", "fit"]

@@ -1,0 +1,177 @@
+"""The families of stack distributions, each fitted by maximum likelihood.
+
+All work on log(stack), where no extreme stack underflows, and on many samples at once along the
+last axis, which makes the bootstrap quick. Parameters are a log scale and one shape.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from icmstat._checks import Floats
+
+
+class Family(ABC):
+    """The law of ``log(stack) - log_scale``, given a shape."""
+
+    names: tuple[str, ...]  # of the scale, then of the shape if it is free
+    error_power = 0.5  # errors of the parameters fall as players to this power
+
+    @abstractmethod
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        """Return the log scale and the shape, each keeping the last axis with length 1."""
+
+    @abstractmethod
+    def cdf(self, logs: Floats, shape: Floats) -> Floats: ...
+
+    @abstractmethod
+    def log_density(self, logs: Floats, shape: Floats) -> Floats: ...
+
+    @abstractmethod
+    def quantile(self, shares: Floats, shape: Floats | float) -> Floats: ...
+
+    def draw(self, shape: Floats, size: tuple[int, int], rng: np.random.Generator) -> Floats:
+        return self.quantile(rng.uniform(1e-300, 1, size), shape)
+
+    def shown_shape(self, shape: float, players: int) -> float:
+        return shape
+
+    def field(self, players: int, shape: float) -> Floats:
+        """Return the logs of a typical field, largest first."""
+        return self.quantile((np.arange(players)[::-1] + 0.5) / players, shape)
+
+
+class Gamma(Family):
+    names: tuple[str, ...] = ("scale", "shape")
+
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        from scipy import special
+
+        centre = logs.mean(axis=-1, keepdims=True)
+        gap = np.maximum(_log_mean_exp(logs - centre), 1e-15)
+        # Minka's start is already exact for a large shape, where Newton's step is all rounding.
+        shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
+        for _ in range(5):
+            small = np.minimum(shape, 1e4)
+            miss = np.log(small) - special.digamma(small) - gap
+            step = miss / (1 - small * special.polygamma(1, small))
+            shape = shape * np.exp(np.where(shape < 1e4, -step, 0))
+        return centre + gap - np.log(shape), shape
+
+    def cdf(self, logs: Floats, shape: Floats) -> Floats:
+        from scipy import special
+
+        return special.gammainc(shape, np.exp(logs))
+
+    def log_density(self, logs: Floats, shape: Floats) -> Floats:
+        from scipy import special
+
+        return shape * logs - np.exp(logs) - special.gammaln(shape)
+
+    def quantile(self, shares: Floats, shape: Floats | float) -> Floats:
+        from scipy import special
+
+        return np.log(np.maximum(special.gammaincinv(shape, shares), 1e-300))
+
+    def draw(self, shape: Floats, size: tuple[int, int], rng: np.random.Generator) -> Floats:
+        return np.log(rng.gamma(shape + 1, size=size)) - rng.standard_exponential(size) / shape
+
+
+class Exponential(Gamma):
+    names = ("mean",)
+
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        log_mean = _log_mean_exp(logs)
+        return log_mean, np.ones_like(log_mean)
+
+
+class Lognormal(Family):
+    names = ("median", "sigma")
+
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        return logs.mean(axis=-1, keepdims=True), logs.std(axis=-1, keepdims=True)
+
+    def cdf(self, logs: Floats, shape: Floats) -> Floats:
+        from scipy import special
+
+        return special.ndtr(logs / shape)
+
+    def log_density(self, logs: Floats, shape: Floats) -> Floats:
+        return -((logs / shape) ** 2) / 2 - np.log(shape * np.sqrt(2 * np.pi))
+
+    def quantile(self, shares: Floats, shape: Floats | float) -> Floats:
+        from scipy import special
+
+        return shape * special.ndtri(shares)
+
+
+class Weibull(Family):
+    names = ("scale", "shape")
+
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        top = logs.max(axis=-1, keepdims=True)
+        below = logs - top
+        depth = -below.mean(axis=-1, keepdims=True)
+        # The score rises with the shape and is negative here, so Newton climbs to its root.
+        shape = 1 / depth
+        for _ in range(100):
+            weights = np.exp(shape * below)
+            weights /= weights.sum(axis=-1, keepdims=True)
+            mean = (weights * below).sum(axis=-1, keepdims=True)
+            variance = (weights * (below - mean) ** 2).sum(axis=-1, keepdims=True)
+            step = (1 / shape - mean - depth) / (variance + shape**-2)
+            shape = np.clip(shape + step, shape / 2, shape * 2)
+            if (np.abs(step) < 1e-9 * shape).all():
+                break
+        return top + _log_mean_exp(shape * below) / shape, shape
+
+    def cdf(self, logs: Floats, shape: Floats) -> Floats:
+        return -np.expm1(-np.exp(shape * logs))
+
+    def log_density(self, logs: Floats, shape: Floats) -> Floats:
+        return np.log(shape) + shape * logs - np.exp(shape * logs)
+
+    def quantile(self, shares: Floats, shape: Floats | float) -> Floats:
+        return np.log(-np.log1p(-shares)) / shape
+
+
+class Profile(Family):
+    """``stack[rank] = leader * exp(-decay * rank)``: as a distribution, log(stack) is uniform.
+
+    Its shape is the span from the leader's log down to the shortest stack's.
+    """
+
+    names = ("leader", "decay")
+    error_power = 1.0
+
+    def fit(self, logs: Floats) -> tuple[Floats, Floats]:
+        return logs.max(axis=-1, keepdims=True), np.ptp(logs, axis=-1, keepdims=True)
+
+    def cdf(self, logs: Floats, shape: Floats) -> Floats:
+        return 1 + logs / shape
+
+    def log_density(self, logs: Floats, shape: Floats) -> Floats:
+        return np.zeros_like(logs) - np.log(shape)
+
+    def quantile(self, shares: Floats, shape: Floats | float) -> Floats:
+        return (shares - 1) * shape
+
+    def shown_shape(self, shape: float, players: int) -> float:
+        return shape / (players - 1)
+
+    def field(self, players: int, shape: float) -> Floats:
+        return np.linspace(0, -shape, players)
+
+
+FAMILIES: dict[str, Family] = {
+    "exponential": Exponential(),
+    "gamma": Gamma(),
+    "lognormal": Lognormal(),
+    "weibull": Weibull(),
+    "profile": Profile(),
+}
+
+
+def _log_mean_exp(logs: Floats) -> Floats:
+    top = logs.max(axis=-1, keepdims=True)
+    return top + np.log1p(np.expm1(logs - top).mean(axis=-1, keepdims=True))

@@ -1,0 +1,137 @@
+"""Fit the families to observed stacks, rank them, and test each."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, as_count, as_stacks
+from icmstat._results import Result, amount
+from icmstat.fields._families import FAMILIES, Family
+from icmstat.sampling._engine import Seed, as_generator
+
+MAX_RESAMPLES = 100_000
+# By this size the statistic's null distribution has settled, so larger fields borrow it.
+_LARGEST_RESAMPLE = 1000
+_RESAMPLES_AT_ONCE = 250
+_EQUAL_WITHIN = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyFit:
+    """One family's fit. A small ``pvalue`` says the stacks do not come from that family.
+
+    ``stacks`` is a typical field of the observed size under the fit, largest first.
+    """
+
+    name: str
+    parameters: dict[str, float]
+    standard_errors: dict[str, float]
+    aic: float
+    pvalue: float
+    stacks: Floats = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class FieldFit(Result):
+    """The result of ``fit``: the families, best first. Index it by a family's name."""
+
+    stacks: Floats = field(repr=False)
+    families: tuple[FamilyFit, ...]
+
+    _formats = {"delta_aic": ".1f", "pvalue": ".3f"}
+
+    @property
+    def best(self) -> FamilyFit:
+        return self.families[0]
+
+    def __getitem__(self, name: str) -> FamilyFit:
+        return {family.name: family for family in self.families}[name]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "family": [family.name for family in self.families],
+            "delta_aic": [family.aic - self.best.aic for family in self.families],
+            "pvalue": [family.pvalue for family in self.families],
+            "parameters": [
+                ", ".join(
+                    f"{name} {amount(value)} ± {amount(family.standard_errors[name])}"
+                    for name, value in family.parameters.items()
+                )
+                for family in self.families
+            ],
+        }
+
+    def summary(self) -> str:
+        if self.best.name == "equal":
+            return f"All {len(self.stacks):,} stacks are equal: there is no spread to fit."
+        verdict = "is rejected too" if self.best.pvalue < 0.05 else "is not rejected"
+        return f"{len(self.stacks):,} stacks. The best family, {self.best.name}, {verdict} at 5%."
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "parameters": {family.name: family.parameters for family in self.families},
+            "standard_errors": {family.name: family.standard_errors for family in self.families},
+        }
+
+
+def fit(stacks: ArrayLike, *, resamples: int = 999, rng: Seed = 0) -> FieldFit:
+    """Fit exponential, gamma, lognormal and Weibull distributions, and the rank "profile".
+
+    Families are ranked by AIC. Standard errors and the Cramér-von Mises p-value come from
+    ``resamples`` fields drawn from each fit and fitted again, which allows for the fitted
+    parameters. Equal stacks give the one family "equal".
+
+    >>> stacks = np.random.default_rng(1).lognormal(10, 0.8, 300)
+    >>> best = fit(stacks).best
+    >>> best.name, round(best.parameters["sigma"], 1)
+    ('lognormal', 0.7)
+    """
+    chips = as_stacks(stacks).copy()
+    resamples = as_count(resamples, "resamples", least=19, most=MAX_RESAMPLES)
+    if not chips.all():
+        raise InputError(f"stacks[{chips.argmin()}] is 0; fit only the players still in")
+    if np.ptp(chips) <= _EQUAL_WITHIN * chips.max():
+        equal = FamilyFit("equal", {"stack": float(chips.mean())}, {"stack": 0.0}, 0.0, 1.0, chips)
+        return FieldFit(chips, (equal,))
+    if len(chips) < 3:
+        raise InputError("fitting a distribution takes at least 3 stacks")
+    generator = as_generator(rng)
+    fits = [_fit_family(name, np.log(chips), resamples, generator) for name in FAMILIES]
+    return FieldFit(chips, tuple(sorted(fits, key=lambda family: family.aic)))
+
+
+def _fit_family(name: str, logs: Floats, resamples: int, rng: np.random.Generator) -> FamilyFit:
+    family, players = FAMILIES[name], len(logs)
+    log_scale, shape, statistic = _fit_and_test(family, logs)
+    likelihood = (family.log_density(logs - log_scale, shape) - logs).sum()
+
+    size = min(players, _LARGEST_RESAMPLE)
+    batches = np.diff([*range(0, resamples, _RESAMPLES_AT_ONCE), resamples])
+    refits = [_fit_and_test(family, family.draw(shape, (batch, size), rng)) for batch in batches]
+    log_scales, shapes, statistics = (
+        np.concatenate(column) for column in zip(*refits, strict=True)
+    )
+    shrink = (size / players) ** family.error_power
+
+    scale = float(np.exp(log_scale[0]))
+    values = scale, family.shown_shape(float(shape[0]), players)
+    errors = scale * float(log_scales.std()), family.shown_shape(float(shapes.std()), players)
+    return FamilyFit(
+        name,
+        parameters=dict(zip(family.names, values, strict=False)),
+        standard_errors={
+            key: shrink * each for key, each in zip(family.names, errors, strict=False)
+        },
+        aic=float(2 * len(family.names) - 2 * likelihood),
+        pvalue=float((statistics >= statistic).sum() + 1) / (resamples + 1),
+        stacks=np.exp(np.minimum(log_scale + family.field(players, shape[0]), 700)),
+    )
+
+
+def _fit_and_test(family: Family, logs: Floats) -> tuple[Floats, Floats, Floats]:
+    log_scale, shape = family.fit(logs)
+    players = logs.shape[-1]
+    gaps = family.cdf(np.sort(logs) - log_scale, shape) - (np.arange(players) + 0.5) / players
+    return log_scale, shape, (gaps**2).sum(axis=-1) + 1 / (12 * players)

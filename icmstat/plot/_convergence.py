@@ -1,0 +1,51 @@
+"""Convergence studies."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from icmstat.analysis._convergence import Convergence
+from icmstat.plot._style import GUIDE, finish, legend_label, new_axes, percent_ticks, series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def convergence(
+    studies: Convergence | Mapping[str, Convergence], *, ax: "Axes | None" = None
+) -> "Axes":
+    """Plot error against trials for one study, or several by label, beside the slope -1/2."""
+    ax = new_axes(ax)
+    labelled = _labelled(studies)
+    for index, (label, study) in enumerate(labelled.items()):
+        style = series(index)
+        if study.plateau is None:
+            label = f"{label}: slope {study.rate:.2f}"
+        else:
+            label = f"{label}: levels off at {study.plateau:.3g}"
+            ax.axhline(study.plateau, color=style["color"], linestyle=":", linewidth=1)
+        ax.loglog(study.trials, study.rmse, label=legend_label(label), **style)
+    first = next(iter(labelled.values()))
+    # Drawn a little above the first study, which would otherwise hide it.
+    slope = 1.5 * (first.variance[0] * first.trials[0] / first.trials) ** 0.5
+    ax.loglog(first.trials, slope, label="theory for independent trials: slope -0.5", **GUIDE)
+    return finish(ax, "Error against trials", "trials", "root mean square error (prize money)")
+
+
+def coverage(
+    studies: Convergence | Mapping[str, Convergence], *, ax: "Axes | None" = None
+) -> "Axes":
+    """Plot how often the 95% intervals held the exact value."""
+    ax = new_axes(ax)
+    ax.axhspan(0.93, 0.97, color="0.92", label="93 to 97%")
+    ax.axhline(0.95, **GUIDE)
+    for index, (label, study) in enumerate(_labelled(studies).items()):
+        ax.semilogx(study.trials, study.coverage, label=legend_label(label), **series(index))
+    ax.set_ylim(min(ax.get_ylim()[0], 0.9), 1)
+    percent_ticks(ax.yaxis)
+    return finish(ax, "Coverage of 95% intervals", "trials", "intervals that hold the exact value")
+
+
+def _labelled(studies: Convergence | Mapping[str, Convergence]) -> Mapping[str, Convergence]:
+    if isinstance(studies, Convergence):
+        return {f"{studies.model}, {studies.method}": studies}
+    return studies

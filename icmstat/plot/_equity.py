@@ -1,0 +1,44 @@
+"""Equities from several sources, side by side."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import InputError, as_amounts, as_stacks, check_choice
+from icmstat.plot._style import GUIDE, finish, legend_label, new_axes, percent_ticks, series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def equity_by_stack(
+    stacks: ArrayLike,
+    equities: Mapping[str, ArrayLike],
+    *,
+    baseline: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Plot each labelled list of equities against stack size.
+
+    With ``baseline``, one of the labels, plot the others' relative difference from it.
+    """
+    chips = as_stacks(stacks)
+    lines = {label: as_amounts(values, str(label)) for label, values in equities.items()}
+    for label, values in lines.items():
+        if len(values) != len(chips):
+            raise InputError(f"{label} has {len(values):,} equities for {len(chips):,} players")
+    ax, order, ylabel = new_axes(ax), np.argsort(chips), "equity (prize money)"
+    if baseline is not None:
+        check_choice(baseline, "baseline", lines)
+        base = lines.pop(baseline)
+        order = order[base[order] > 0]
+        lines = {label: values / np.where(base, base, 1) - 1 for label, values in lines.items()}
+        ax.axhline(0, label=legend_label(baseline), **GUIDE)
+        percent_ticks(ax.yaxis)
+        ylabel = f"difference from {baseline}, in percent"
+    for label, values in lines.items():
+        style = series(list(equities).index(label), markevery=max(1, len(order) // 25))
+        ax.plot(chips[order], values[order], label=legend_label(label), **style)
+    return finish(ax, "Equity by stack size", "stack (chips)", ylabel)

@@ -1,0 +1,41 @@
+"""Fields of stacks, by rank."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import as_stacks
+from icmstat.fields._fit import FieldFit
+from icmstat.plot._style import GUIDE, finish, legend_label, new_axes, series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def field(
+    fields: Mapping[str, ArrayLike], *, stack: float | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """Plot each labelled field from its leader down, and a line across at ``stack``."""
+    ax = new_axes(ax)
+    for index, (label, stacks) in enumerate(fields.items()):
+        ranked = np.sort(as_stacks(stacks))[::-1]
+        style = series(index, markevery=(index * len(ranked) // 50, len(ranked) // 10 + 1))
+        ax.plot(np.arange(1, len(ranked) + 1), ranked, label=legend_label(label), **style)
+    if stack is not None:
+        ax.axhline(stack, label="your stack", **GUIDE)
+    ax.yaxis.set_major_formatter("{x:,.10g}")
+    return finish(ax, "Stacks by rank", "rank in chips", "stack (chips)")
+
+
+def field_fit(fit: FieldFit, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot the observed stacks by rank, under each fitted family."""
+    ax = new_axes(ax)
+    observed = np.sort(fit.stacks)[::-1]
+    ax.semilogy(
+        np.arange(1, len(observed) + 1), observed, "k.", markersize=3, zorder=3, label="observed"
+    )
+    return field(
+        {f"{each.name}, p = {each.pvalue:.3f}": each.stacks for each in fit.families}, ax=ax
+    )

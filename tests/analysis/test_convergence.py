@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from oracles import FOUR, FOUR_HARVILLE, RUIN_AT_20_CHIPS, harville_places
+
+import icmstat
+
+TRIALS = [100, 1000, 10_000]
+
+
+def test_plain_sampling_follows_the_closed_form():
+    study = icmstat.convergence(FOUR, FOUR, trials=TRIALS, replicates=300, rng=1)
+    variance = np.mean(harville_places(FOUR) @ np.square(FOUR) - np.square(FOUR_HARVILLE))
+    # Over 300 replicates of about three free errors, the rmse has a standard error of 2.4%.
+    assert study.rmse == pytest.approx(np.sqrt(variance / TRIALS), rel=0.1)
+    assert abs(study.rate + 0.5) < 4 * study.rate_standard_error < 0.04
+    assert study.rmse**2 == pytest.approx(study.bias**2 + study.variance)
+    assert study.plateau is None
+    assert study.trials_for(2.0) == pytest.approx(variance / 4, rel=0.12)
+
+
+def test_the_rates_uncertainty_matches_its_scatter():
+    studies = [
+        icmstat.convergence(FOUR, FOUR, trials=[50, 500], replicates=30, rng=seed)
+        for seed in range(40)
+    ]
+    stated = np.mean([study.rate_standard_error for study in studies])
+    assert np.std([study.rate for study in studies]) == pytest.approx(stated, rel=0.4)
+
+
+def test_the_duel_levels_off_against_harville_only():
+    duel = {"model": "ruin", "trials": TRIALS, "replicates": 40, "rng": 1}
+    assert icmstat.convergence([10, 6, 3, 1], FOUR, **duel).plateau is None
+    study = icmstat.convergence([10, 6, 3, 1], FOUR, reference="harville", **duel)
+    gap = np.sqrt(np.mean(np.subtract(RUIN_AT_20_CHIPS, FOUR_HARVILLE) ** 2))
+    assert study.plateau == pytest.approx(gap, abs=4 * np.sqrt(study.variance[-1] / 40))
+    assert study.coverage[-1] < 0.5
+    assert "levels off" in str(study)
+    with pytest.raises(icmstat.InputError, match="levels off"):
+        study.trials_for(10)
+
+
+def test_workers_change_nothing():
+    one, two = (
+        icmstat.convergence(FOUR, FOUR, trials=TRIALS, replicates=5, rng=1, workers=workers)
+        for workers in (1, 2)
+    )
+    assert one.rmse.tolist() == two.rmse.tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"trials": [100, 100]}, "different counts"),
+        ({"replicates": 1}, "replicates"),
+        ({"trials": [10, 1e11]}, "limit"),
+        ({"model": "ruin"}, "another reference"),
+        ({"prizes": [1], "method": "conditional", "trials": [10, 20]}, "no error"),
+    ],
+)
+def test_bad_requests_are_named(options, message):
+    with pytest.raises(icmstat.InputError, match=message):
+        icmstat.convergence(**{"stacks": FOUR, "prizes": FOUR} | options)
