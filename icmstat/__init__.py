@@ -1,6 +1,6 @@
 """Poker tournament equity: exact where possible, simulated with honest errors where not."""
 
-from icmstat import fields, plot
+from icmstat import fields, holdem, plot
 from icmstat._checks import InputError, InputWarning, NoExactSolver
 from icmstat.analysis._backtest import Backtest, backtest
 from icmstat.analysis._compare import Comparison, compare
@@ -36,6 +36,7 @@ __all__ = [
     "equity",
     "fields",
     "finish_probabilities",
+    "holdem",
     "plot",
     "read_tournaments",
     "simulate",

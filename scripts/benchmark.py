@@ -9,13 +9,14 @@ import os
 # The baselines get one thread too. This has to be set before NumPy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import large_fields, tournaments
+from benchmarks import hands, large_fields, tournaments
 
 SECTIONS = {
     "exact": tournaments.exact,
     "sampling": tournaments.sampling,
     "variance": tournaments.variance,
     "large": large_fields.large_fields,
+    "hands": hands.hands,
 }
 
 

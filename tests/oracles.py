@@ -1,7 +1,7 @@
 """Right answers, worked out apart from the package."""
 
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -86,3 +86,23 @@ def synthetic_tournaments(count, exponent=1.0, seed=1):
         "places": clocks.argsort().argsort().tolist(),
         "payouts": [[50 + index, 30, 20] for index in range(count)],
     }
+
+
+DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
+
+
+def poker_rank(cards):
+    """The best five of some card names, as a tuple that sorts by the rules of poker."""
+
+    def five(hand):
+        ranks = [DECK.index(card) // 4 for card in hand]
+        ordered = sorted(ranks, key=lambda rank: (ranks.count(rank), rank), reverse=True)
+        shape = sorted(map(ranks.count, set(ranks)), reverse=True)
+        ordered = [3, 2, 1, 0, -1] if ordered == [12, 3, 2, 1, 0] else ordered
+        straight = len(shape) == 5 and ordered[0] - ordered[4] == 4
+        flush = len({card[1] for card in hand}) == 1
+        if straight or flush:
+            shape = [5] if straight and flush else [3, 1, 3] if flush else [3, 1, 2]
+        return shape, ordered
+
+    return max(map(five, combinations(cards, 5)))

@@ -5,6 +5,7 @@ does not know of, so no display is needed: save it with ``ax.figure.savefig(path
 """
 
 from icmstat.plot._backtest import backtest
+from icmstat.plot._charts import range_chart
 from icmstat.plot._convergence import convergence, coverage
 from icmstat.plot._equity import equity_by_stack
 from icmstat.plot._fields import field, field_fit
@@ -19,4 +20,5 @@ __all__ = [
     "estimates",
     "field",
     "field_fit",
+    "range_chart",
 ]

@@ -27,6 +27,7 @@ PLOTS = {
     "coverage": lambda: [{"plain": study()}],
     "equity_by_stack": lambda: [FOUR, {"mine": FOUR}],
     "estimates": lambda: [[sim()]],
+    "range_chart": lambda: ["22+,AKs:0.5"],
     "field": lambda: [{"mine": FOUR}],
     "field_fit": lambda: [icmstat.fields.fit(gamma_field(30), resamples=19)],
 }

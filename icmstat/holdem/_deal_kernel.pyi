@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from icmstat._checks import Floats, Integers
+from icmstat.holdem._evaluator_kernel import Tables
+
+_Groups: TypeAlias = Sequence[tuple[Integers, Integers, Integers]]
+
+def alias_table(weights: Floats) -> Integers: ...
+def count_winners(
+    tables: Tables,
+    groups: _Groups,
+    seats: int,
+    board: int,
+    free_combos: Integers,
+    free_cards: Integers,
+    trials: int,
+    seed: Integers,
+    counts: Integers,
+) -> None: ...
+def deal_rate(groups: _Groups, most_tries: int, seed: Integers) -> float: ...

@@ -1,0 +1,81 @@
+# A hand is a key and a mask, each the sum of its cards'.
+#
+# The key counts the cards: the seven low ranks in base 5 in bits 0 to 16, the six high ranks in
+# bits 17 to 30, and each suit in four bits from 32 up. Two small tables turn the rank counts into
+# a dense index, so there is no hash to search for.
+
+cimport cython
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+
+from icmstat._native cimport lowest_bit
+
+cdef enum:
+    COMBOS = 1326
+    PIECES = 1378  # the combos, then the single cards
+    LOW_KEYS = 78125
+    HIGH_KEYS = 15625
+    RANK_PATTERNS = 76155  # ways to hold up to seven cards, suits aside
+    STRENGTHS = 7463
+    MAX_SEATS = 10
+
+
+cdef struct Hand:
+    uint64_t key, mask
+
+
+cdef struct Lookup:
+    Hand pieces[PIECES]
+    uint16_t low_index[LOW_KEYS]
+    uint32_t high_offset[HIGH_KEYS]
+    uint16_t by_ranks[RANK_PATTERNS]
+    uint16_t by_flush[8192]  # 0 for fewer than five cards
+
+
+cdef class Tables:
+    cdef Lookup lookup
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline Hand joined(Hand first, Hand second) noexcept nogil:
+    first.key += second.key
+    first.mask |= second.mask
+    return first
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline Hand hand_of(const Lookup *lookup, uint64_t mask) noexcept nogil:
+    cdef Hand hand
+    cdef int bit
+    hand.key = hand.mask = 0
+    while mask:
+        bit = lowest_bit(mask)
+        hand = joined(hand, lookup.pieces[COMBOS + 4 * (bit & 15) + (bit >> 4)])
+        mask &= mask - 1
+    return hand
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline uint32_t pattern_of(const Lookup *lookup, uint64_t key) noexcept nogil:
+    return lookup.low_index[key & 0x1FFFF] + lookup.high_offset[(key >> 17) & 0x3FFF]
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline uint32_t strength(const Lookup *lookup, Hand hand) noexcept nogil:
+    # Adding 3 to a suit's count carries into its top bit from five cards up. Among seven cards,
+    # a flush rules out a full house and quads.
+    cdef uint64_t flush = ((hand.key >> 32) + 0x3333) & 0x8888
+    if flush:
+        return lookup.by_flush[(hand.mask >> (4 * lowest_bit(flush) - 12)) & 0x1FFF]
+    return lookup.by_ranks[pattern_of(lookup, hand.key)]
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline uint32_t winners(const uint32_t *strengths, Py_ssize_t seats) noexcept nogil:
+    """Return one bit for each seat that holds the best hand."""
+    cdef uint32_t best = 0, bits = 0
+    cdef Py_ssize_t seat
+    for seat in range(seats):
+        best = max(best, strengths[seat])
+    for seat in range(seats):
+        bits |= <uint32_t>(strengths[seat] == best) << seat
+    return bits
