@@ -6,6 +6,10 @@ from icmstat.analysis._backtest import Backtest, backtest
 from icmstat.analysis._compare import Comparison, compare
 from icmstat.analysis._convergence import Convergence, convergence
 from icmstat.analysis._snapshots import Snapshot, read_tournaments
+from icmstat.decisions._all_in import AllIn, all_in
+from icmstat.decisions._bubble import BubbleFactors, bubble_factors
+from icmstat.decisions._deal import Deal, deal
+from icmstat.decisions._push_fold import PushFold, push_fold
 from icmstat.models._chip_chop import ChipChop
 from icmstat.models._exact import equity, finish_probabilities
 from icmstat.models._harville import Harville
@@ -17,27 +21,35 @@ from icmstat.models._weitzman import Weitzman
 __version__ = "0.1.0"
 
 __all__ = [
+    "AllIn",
     "Backtest",
+    "BubbleFactors",
     "ChipChop",
     "Comparison",
     "Convergence",
+    "Deal",
     "Harville",
     "InputError",
     "InputWarning",
     "Model",
     "NoExactSolver",
+    "PushFold",
     "Ruin",
     "Simulation",
     "Snapshot",
     "Weitzman",
+    "all_in",
     "backtest",
+    "bubble_factors",
     "compare",
     "convergence",
+    "deal",
     "equity",
     "fields",
     "finish_probabilities",
     "holdem",
     "plot",
+    "push_fold",
     "read_tournaments",
     "simulate",
 ]

@@ -35,6 +35,13 @@ static inline ICM_INLINE double icm_total(const double *values, int64_t count) {
     return sum;
 }
 
+static inline ICM_INLINE float icm_dot_floats(const float *left, const float *right, int64_t count) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < count; i++) sum += left[i] * right[i];
+    return sum;
+}
+
 static inline ICM_INLINE double icm_dot(const double *left, const double *right, int64_t count) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)

@@ -9,7 +9,7 @@ import os
 # The baselines get one thread too. This has to be set before NumPy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import hands, large_fields, tournaments
+from benchmarks import decisions, hands, large_fields, tournaments
 
 SECTIONS = {
     "exact": tournaments.exact,
@@ -17,6 +17,8 @@ SECTIONS = {
     "variance": tournaments.variance,
     "large": large_fields.large_fields,
     "hands": hands.hands,
+    "pushfold": decisions.push_fold,
+    "threeway": decisions.three_way,
 }
 
 

@@ -106,3 +106,35 @@ def poker_rank(cards):
         return shape, ordered
 
     return max(map(five, combinations(cards, 5)))
+
+
+def play_out(stacks, posted, dead, hands):
+    """Settle whole chips one at a time. ``hands`` maps the seats all-in to their strengths."""
+    after = [Fraction(stack - extra) for stack, extra in zip(stacks, dead, strict=True)]
+    staked = [after[seat] if seat in hands else posted[seat] for seat in range(len(stacks))]
+    for chip in range(1, int(max(staked)) + 1):
+        payers = [seat for seat, amount in enumerate(staked) if amount >= chip]
+        if contenders := [seat for seat in payers if seat in hands]:
+            winners = [
+                seat for seat in contenders if hands[seat] == max(map(hands.get, contenders))
+            ]
+            for seat in payers:
+                after[seat] -= 1
+            for seat in winners:
+                after[seat] += Fraction(len(payers) + sum(dead) * (chip == 1), len(winners))
+    return after
+
+
+def value_after(before, after, prizes):
+    """Harville for the survivors. Those who are out line up by the chips they began with."""
+    prizes = np.append(prizes, np.zeros(len(before)))
+    alive = [seat for seat, stack in enumerate(after) if stack]
+    values = np.zeros(len(before))
+    values[alive] = harville_places([after[seat] for seat in alive]) @ prizes[: len(alive)]
+    out = sorted(
+        (seat for seat in range(len(before)) if seat not in alive), key=lambda s: -before[s]
+    )
+    for seat in out:
+        peers = [len(alive) + i for i, other in enumerate(out) if before[other] == before[seat]]
+        values[seat] = prizes[peers].mean()
+    return values

@@ -80,7 +80,7 @@ def field(
     if (average is None) == (total_chips is None):
         raise InputError("give one of --average and --total-chips")
     total = total_chips or players * (average or 0)
-    stacks = [stack, *(inputs.stacks(known, "--known") if known else ())]
+    stacks = [stack, *inputs.more_stacks(known, "--known")]
     fields = {
         name: icmstat.fields.estimate(players, total, leader=leader, known=stacks, family=name)
         for name in dict.fromkeys([family, "gamma", "lognormal", "exponential", "equal"])

@@ -16,11 +16,17 @@ class Inputs:
 
     decimal: str | None
 
+    def amounts(self, text: str, flag: str) -> list[float]:
+        return parse_amounts(split_inline(text, flag), self.decimal)
+
     def stacks(self, text: str, flag: str = "--stacks") -> Floats:
-        return as_stacks(parse_amounts(split_inline(text, flag), self.decimal))
+        return as_stacks(self.amounts(text, flag))
+
+    def more_stacks(self, text: str | None, flag: str) -> Floats:
+        return np.zeros(0) if text is None else np.asarray(self.stacks(text, flag))
 
     def prizes(self, text: str, players: int) -> Floats:
-        ladder = as_prizes(parse_amounts(split_inline(text, "--prizes"), self.decimal), players)
+        ladder = as_prizes(self.amounts(text, "--prizes"), players)
         if len(rises := np.flatnonzero(np.diff(ladder) > 0)):
             warnings.warn(
                 f"place {rises[0] + 2} pays more than place {rises[0] + 1}; "

@@ -113,19 +113,24 @@ method_option = click.option(
 )
 
 
-def _running(seed: int | None, workers: int, progress: bool | None) -> dict[str, Any]:
-    shown = sys.stderr.isatty() if progress is None else progress
-    return {"rng": seed, "workers": workers, "progress": shown}
+def _working(workers: int, progress: bool | None) -> dict[str, Any]:
+    return {"workers": workers, "progress": sys.stderr.isatty() if progress is None else progress}
 
 
-run_options = gather(
-    "run",
-    _running,
-    seed=click.option("--seed", type=click.IntRange(0), help="Repeat a run exactly."),
+work_options = gather(
+    "work",
+    _working,
     workers=click.option("--workers", default=1, help="Threads; -1 for all cores."),
     progress=click.option(
         "--progress/--no-progress", default=None, help="Show a bar. [default: on a terminal]"
     ),
+)
+
+run_options = gather(
+    "run",
+    lambda seed, work: work | {"rng": seed},
+    seed=click.option("--seed", type=click.IntRange(0), help="Repeat a run exactly."),
+    work=work_options,
 )
 
 stop_options = gather(

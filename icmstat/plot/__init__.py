@@ -7,12 +7,14 @@ does not know of, so no display is needed: save it with ``ax.figure.savefig(path
 from icmstat.plot._backtest import backtest
 from icmstat.plot._charts import range_chart
 from icmstat.plot._convergence import convergence, coverage
+from icmstat.plot._decisions import bubble_factors, strategies
 from icmstat.plot._equity import equity_by_stack
 from icmstat.plot._fields import field, field_fit
 from icmstat.plot._simulation import comparison, estimates
 
 __all__ = [
     "backtest",
+    "bubble_factors",
     "comparison",
     "convergence",
     "coverage",
@@ -21,4 +23,5 @@ __all__ = [
     "field",
     "field_fit",
     "range_chart",
+    "strategies",
 ]

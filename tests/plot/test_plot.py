@@ -28,6 +28,8 @@ PLOTS = {
     "equity_by_stack": lambda: [FOUR, {"mine": FOUR}],
     "estimates": lambda: [[sim()]],
     "range_chart": lambda: ["22+,AKs:0.5"],
+    "bubble_factors": lambda: [icmstat.bubble_factors(FOUR, [1, 1, 1])],
+    "strategies": lambda: [icmstat.push_fold([9, 9], small_blind=1, big_blind=2)],
     "field": lambda: [{"mine": FOUR}],
     "field_fit": lambda: [icmstat.fields.fit(gamma_field(30), resamples=19)],
 }
@@ -38,7 +40,7 @@ def test_each_plot_draws_on_its_axes_and_touches_nothing_else(name):
     settings, ax = dict(matplotlib.rcParams.copy()), Figure().add_subplot()
     arguments = PLOTS[name]()
     assert getattr(plot, name)(*arguments, ax=ax) is ax
-    assert ax.has_data()
+    assert ax.has_data() or ax.child_axes
     assert ax.get_title()
     getattr(plot, name)(*arguments).figure.savefig(io.BytesIO(), dpi=30)
     assert not Gcf.figs

@@ -1,0 +1,1 @@
+"""Decisions priced in money. The public names are in ``icmstat``."""

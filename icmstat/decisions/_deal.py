@@ -1,0 +1,112 @@
+"""Ways to split what is left of the prize pool."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, as_number, as_prizes, as_stacks, names_of
+from icmstat._results import Result, amount, player_column, printable
+from icmstat.decisions._valuation import ROUNDING
+from icmstat.models._exact import equity
+from icmstat.models._registry import ModelLike, as_model
+
+MAX_UNITS = 1e13
+
+
+@dataclass(frozen=True, eq=False)
+class Deal(Result):
+    """The result of ``deal``. Each split sums to ``pool``; the winner gets ``leave`` on top."""
+
+    stacks: Floats
+    names: tuple[str, ...] | None
+    model: str
+    pool: float
+    leave: float
+    first_prize: float
+    icm: Floats
+    chip_chop: Floats
+    equal: Floats
+
+    @property
+    def chop_exceeds_first_prize(self) -> bool:
+        """Whether the chip chop could leave someone with more than winning outright would."""
+        return bool(self.chip_chop.max() + self.leave > self.first_prize * (1 + ROUNDING))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"player": player_column(self.names, len(self.stacks)), "stack": self.stacks} | {
+            name: getattr(self, name) for name in ("icm", "chip_chop", "equal")
+        }
+
+    def summary(self) -> str:
+        text = f"Each split pays out {amount(self.pool)}; 'icm' is by {self.model}."
+        if self.leave:
+            text += f" The winner gets another {amount(self.leave)}."
+        if self.chop_exceeds_first_prize:
+            leader = player_column(self.names, len(self.stacks))[self.chip_chop.argmax()]
+            text += (
+                f"\nBeware: the chip chop {'can pay' if self.leave else 'pays'} player "
+                f"{printable(str(leader))} {amount(self.chip_chop.max() + self.leave)}, "
+                f"more than the first prize of {amount(self.first_prize)}."
+            )
+        return text
+
+    def _facts(self) -> dict[str, Any]:
+        names = "model", "pool", "leave", "chop_exceeds_first_prize"
+        return {name: getattr(self, name) for name in names}
+
+
+def deal(
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    *,
+    leave: float = 0,
+    unit: float | None = None,
+    model: ModelLike = "harville",
+) -> Deal:
+    """Split the prizes in play by ``model``, by chip chop, and equally.
+
+    ``leave`` is taken from first prize and played for. With ``unit``, shares are rounded to its
+    multiples by largest remainder, so that they still sum to the pool.
+
+    >>> print(deal([25000, 20000, 10000, 5000], [2000, 1400, 900, 700], unit=10))
+    player   stack    icm  chip chop  equal
+         1  25,000  1,510      1,620  1,250
+         2  20,000  1,420      1,430  1,250
+         3  10,000  1,140      1,070  1,250
+         4   5,000    930        880  1,250
+    <BLANKLINE>
+    Each split pays out 5,000; 'icm' is by Harville.
+    """
+    chips, solver = as_stacks(stacks).copy(), as_model(model)
+    ladder = as_prizes(prizes, len(chips)).copy()
+    first_prize, leave = float(ladder[0]), as_number(leave, "leave")
+    if leave > (lead := max(first_prize - ladder[1:2].sum(), 0)) * (1 + ROUNDING):
+        raise InputError(
+            f"leave is {amount(leave)}, but first prize is only {amount(lead)} above second"
+        )
+    ladder[0] = max(first_prize - leave, 0)
+    pool = math.fsum(ladder)
+    splits = [
+        equity(chips, ladder, model=solver),
+        equity(chips, ladder, model="chop"),
+        equity(np.sign(chips), ladder, model="chop"),
+    ]
+    if unit is not None:
+        unit = as_number(unit, "unit", positive=True)
+        if pool and not 1 <= pool / unit <= MAX_UNITS:
+            raise InputError(f"a pool of {amount(pool)} cannot be counted in units of {unit:g}")
+        splits = [_round_shares(split, pool, unit) for split in splits]
+    return Deal(chips, names_of(stacks), solver.name, pool, leave, first_prize, *splits)
+
+
+def _round_shares(shares: Floats, pool: float, unit: float) -> Floats:
+    """Round down, then give out what is left by largest remainder; odd change goes last."""
+    exact = (shares / unit).round(7)
+    units = np.floor(exact)
+    spare = round(pool / unit - units.sum(), 7)
+    units[np.argsort(units - exact, kind="stable")] += np.clip(spare - np.arange(len(units)), 0, 1)
+    # Dividing by 100 gives 1433.33 where multiplying by 0.01 gives 1433.3300000000002.
+    return units / (1 / unit) if unit < 1 else (units * unit).round(7)

@@ -1,0 +1,166 @@
+"""Future game simulation: value a hand's outcomes by playing the hands that follow.
+
+A first pass goes forward a hand at a time, solving with static values, to learn which tables are
+likely enough to follow. A second goes backward, solving each again with the values found behind
+it. Lines that end in the same stacks are solved once.
+"""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError, duration
+from icmstat.decisions._blinds import Blinds
+from icmstat.decisions._hand import Hand, Solution
+from icmstat.decisions._valuation import Valuation
+from icmstat.sampling._workers import Workers, run_all
+
+MAX_SECONDS = 3600
+_MOST_ITERATIONS = 300
+_TABLES_PER_TASK = 16
+
+# The stacks still in, from first to act to the big blind.
+Table: TypeAlias = tuple[float, ...]
+Value = TypeVar("Value")
+
+
+class Worth(NamedTuple):
+    equity: Floats
+    pruned: float  # the chance of reaching a table that was not played
+
+
+class Step(NamedTuple):
+    """One table's hand, under static values."""
+
+    worth: Worth | None  # None if the hand cannot be played
+    likely: list[tuple[Table, float]]  # next tables and their chances
+
+
+@dataclass(frozen=True, eq=False)
+class Lookahead:
+    valuation: Valuation
+    blinds: Sequence[Blinds]  # for this hand and each that follows
+    target: float
+    prune: float
+    workers: Workers
+    progress: bool
+
+    def payoffs(self, hand: Hand) -> tuple[Floats, Floats]:
+        """Return the value ``[outcome, seat]`` of the first hand, and the pruned chance of each."""
+        depth = len(self.blinds) - 1
+        if depth == 0:
+            return self._payoffs(hand, None)
+        # The first hand's every outcome is followed: the unlikely ones decide what to fold.
+        reach = dict(self._step(0, tuple(hand.stacks), 0.0).likely)
+        levels: list[dict[Table, Step]] = []
+        for level in range(1, depth + 1):
+            jobs = [
+                (table, self.prune / max(chance, 1e-300) / 10 if level < depth else math.inf)
+                for table, chance in reach.items()
+            ]
+            steps = self._each(partial(self._step, level), jobs, f"hand {level + 1}, forward")
+            levels.append(dict(zip(reach, steps, strict=True)))
+            reach = self._next_reach(reach.values(), steps)
+
+        worths = {table: step.worth for table, step in levels[-1].items() if step.worth}
+        for level in range(depth - 1, 0, -1):
+            playable = {table: step for table, step in levels[level - 1].items() if step.worth}
+            jobs_back = [
+                (table, {each: worths[each] for each, _ in step.likely if each in worths})
+                for table, step in playable.items()
+            ]
+            found = self._each(partial(self._worth, level), jobs_back, f"hand {level + 1}, back")
+            worths = dict(zip(playable, found, strict=True))
+        return self._payoffs(hand, worths)
+
+    def check_affordable(self, hand: Hand) -> None:
+        """Estimate the size from the branching and the pruning, and time a few valuations."""
+        distinct = np.unique(hand.outcomes, axis=0)
+        some = distinct[:: len(distinct) // 3 + 1]
+        self.valuation.now(hand.stacks)
+        start = time.perf_counter()
+        self.valuation.after(hand.stacks, some)
+        valuing = max(time.perf_counter() - start - 1e-3, 0) * len(distinct) / len(some)
+        most = 0.15 / self.prune if self.prune else math.inf
+        tables = 1 + sum(
+            len(distinct) if level == 1 else min(len(distinct) ** level, most)
+            for level in range(1, len(self.blinds))
+        )
+        seconds = tables * (valuing + 2e-5 * len(hand.outcomes) + 5e-4) * (1.5 if tables > 1 else 1)
+        if seconds > MAX_SECONDS:
+            raise InputError(
+                f"that means solving about {tables:,.0f} hands in about {duration(seconds)}, past "
+                f"the limit of {duration(MAX_SECONDS)}; lower depth, raise prune, "
+                "or give fewer others"
+            )
+
+    def _each(
+        self, job: Callable[..., Value], arguments: Sequence[tuple], label: str
+    ) -> list[Value]:
+        starts = range(0, len(arguments), _TABLES_PER_TASK)
+        tasks = [partial(_call_each, job, arguments[at : at + _TABLES_PER_TASK]) for at in starts]
+        parts = run_all(tasks, self.workers, f"{label}: {len(arguments):,} tables", self.progress)
+        return [value for part in parts for value in part]
+
+    def _next_reach(self, reach: Iterable[float], steps: Sequence[Step]) -> dict[Table, float]:
+        onward: defaultdict[Table, float] = defaultdict(float)
+        for chance, step in zip(reach, steps, strict=True):
+            for table, share in step.likely:
+                onward[table] += chance * share
+        return {table: chance for table, chance in onward.items() if chance >= self.prune}
+
+    def _step(self, level: int, table: Table, least_chance: float) -> Step:
+        hand = Hand(np.array(table), self.blinds[level])
+        if not hand.is_playable:
+            return Step(None, [])
+        payoffs = self._payoffs(hand, None)[0]
+        solution = self._solve(hand, payoffs)
+        chances = solution.chances
+        if least_chance < 1:
+            # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
+            chances = hand.measure(payoffs, hand.loosened(solution.strategies)).chances
+        likely: defaultdict[Table, float] = defaultdict(float)
+        for outcome in np.flatnonzero(chances >= least_chance):
+            if len(onward := _next_hand(hand.outcomes[outcome])[0]) > 1:
+                likely[onward] += chances[outcome]
+        return Step(Worth(solution.equity, 0.0), list(likely.items()))
+
+    def _worth(self, level: int, table: Table, worths: Mapping[Table, Worth]) -> Worth:
+        hand = Hand(np.array(table), self.blinds[level])
+        payoffs, pruned = self._payoffs(hand, worths)
+        solution = self._solve(hand, payoffs)
+        return Worth(solution.equity, float((solution.chances * pruned).sum()))
+
+    def _solve(self, hand: Hand, payoffs: Floats) -> Solution:
+        return hand.solve(payoffs, self.target, _MOST_ITERATIONS)
+
+    def _payoffs(self, hand: Hand, worths: Mapping[Table, Worth] | None) -> tuple[Floats, Floats]:
+        """Use ``worths`` where known, and static values elsewhere. The last hand has None."""
+        payoffs = self.valuation.after(hand.stacks, hand.outcomes)
+        pruned = np.zeros(len(payoffs))
+        if worths is not None:
+            for outcome, stacks in enumerate(hand.outcomes):
+                table, seats = _next_hand(stacks)
+                if table in worths:
+                    payoffs[outcome, seats], pruned[outcome] = worths[table]
+                elif len(table) > 1:
+                    pruned[outcome] = 1
+        return payoffs, pruned
+
+
+def _next_hand(stacks: Floats) -> tuple[Table, list[int]]:
+    """Return the next table and who sits where: the first seat still in takes the big blind."""
+    chips = stacks.tolist()
+    seats = [seat for seat, stack in enumerate(chips) if stack]
+    seats.append(seats.pop(0))
+    return tuple([chips[seat] for seat in seats]), seats
+
+
+def _call_each(job: Callable[..., Value], arguments: Sequence[tuple]) -> list[Value]:
+    return [job(*each) for each in arguments]

@@ -1,0 +1,3 @@
+from icmstat._checks import Floats, Integers
+
+def settle(playable: Floats, posted: Floats, dead: float, places: Integers) -> Floats: ...
