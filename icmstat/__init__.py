@@ -10,6 +10,8 @@ from icmstat.decisions._all_in import AllIn, all_in
 from icmstat.decisions._bubble import BubbleFactors, bubble_factors
 from icmstat.decisions._deal import Deal, deal
 from icmstat.decisions._push_fold import PushFold, push_fold
+from icmstat.io._prizes import read_prizes
+from icmstat.io._stacks import Stacks, read_stacks
 from icmstat.models._chip_chop import ChipChop
 from icmstat.models._exact import equity, finish_probabilities
 from icmstat.models._harville import Harville
@@ -37,6 +39,7 @@ __all__ = [
     "Ruin",
     "Simulation",
     "Snapshot",
+    "Stacks",
     "Weitzman",
     "all_in",
     "backtest",
@@ -50,6 +53,8 @@ __all__ = [
     "holdem",
     "plot",
     "push_fold",
+    "read_prizes",
+    "read_stacks",
     "read_tournaments",
     "simulate",
 ]

@@ -14,6 +14,7 @@ from icmstat.cli._options import (
     input_options,
     output_options,
     prizes_option,
+    stack_input_options,
     stacks_option,
 )
 from icmstat.cli._output import Output
@@ -94,7 +95,7 @@ def field(
 
 @click.command()
 @stacks_option
-@input_options
+@stack_input_options
 @output_options(plot=True)
 def fit(stacks: str, inputs: Inputs, output: Output) -> None:
     """Fit distributions to observed stacks.

@@ -1,37 +1,69 @@
-"""What ``--stacks`` and ``--prizes`` may hold."""
+"""What ``--stacks`` and ``--prizes`` may hold: a list, a path, or - for standard input."""
 
+import os
+import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from icmstat._checks import Floats, InputWarning, as_prizes, as_stacks
+from icmstat._checks import Floats, InputError, InputWarning, as_prizes
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
+from icmstat.io._prizes import prizes_from, read_prizes
+from icmstat.io._stacks import Stacks, read_stacks, stacks_from
 
 
 @dataclass(frozen=True)
 class Inputs:
     """Reads stacks and prizes, with the flags that settle what is ambiguous."""
 
-    decimal: str | None
+    pool: float | None = None
+    decimal: str | None = None
+    delimiter: str | None = None
+    stack_column: str | None = None
+    prize_column: str | None = None
+    structure: str | None = None
+    _piped: list[str] = field(default_factory=list)
 
     def amounts(self, text: str, flag: str) -> list[float]:
         return parse_amounts(split_inline(text, flag), self.decimal)
 
-    def stacks(self, text: str, flag: str = "--stacks") -> Floats:
-        return as_stacks(self.amounts(text, flag))
+    def stacks(self, text: str, flag: str = "--stacks") -> Stacks:
+        if not self._is_file(text, flag):
+            return stacks_from(split_inline(text, flag), self.decimal)
+        return read_stacks(
+            text, column=self.stack_column, decimal=self.decimal, delimiter=self.delimiter
+        )
 
     def more_stacks(self, text: str | None, flag: str) -> Floats:
         return np.zeros(0) if text is None else np.asarray(self.stacks(text, flag))
 
     def prizes(self, text: str, players: int) -> Floats:
-        ladder = as_prizes(self.amounts(text, "--prizes"), players)
-        if len(rises := np.flatnonzero(np.diff(ladder) > 0)):
+        if self._is_file(text, "--prizes"):
+            listed = read_prizes(
+                text,
+                pool=self.pool,
+                column=self.prize_column,
+                decimal=self.decimal,
+                delimiter=self.delimiter,
+                structure=self.structure,
+            )
+        else:
+            listed = prizes_from(split_inline(text, "--prizes"), self.pool, self.decimal)
+        if len(rises := np.flatnonzero(np.diff(listed) > 0)):
             warnings.warn(
                 f"place {rises[0] + 2} pays more than place {rises[0] + 1}; "
                 "prizes run from first place down",
                 InputWarning,
                 stacklevel=1,
             )
-        return ladder
+        return as_prizes(listed, players)
+
+    def _is_file(self, text: str, flag: str) -> bool:
+        if text == "-":
+            if self._piped:
+                raise InputError(f"{self._piped[0]} and {flag} cannot both read standard input")
+            self._piped.append(flag)
+        looks_like_path = re.search(r"\.[A-Za-z]{2,5}$|^[^\d,]+$|^[~./]*[A-Za-z_]{4}", text)
+        return os.path.exists(text) or bool(looks_like_path)

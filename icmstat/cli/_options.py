@@ -60,14 +60,29 @@ class Table:
     prizes: Floats
 
 
-stacks_option = click.option("--stacks", required=True, help="Chip counts, as in 5000,3000,1500.")
-prizes_option = click.option("--prizes", required=True, help="Prizes from first place down.")
+stacks_option = click.option(
+    "--stacks", required=True, help="Chip counts: a list such as 5000,3000,1500, a file, or -."
+)
+prizes_option = click.option(
+    "--prizes", required=True, help="Prizes from first place down: a list, a file, or -."
+)
+_READING = {
+    "decimal": click.option(
+        "--decimal", type=click.Choice(DECIMAL_MARKS), help="The decimal mark, if it is unclear."
+    ),
+    "delimiter": click.option(
+        "--delimiter", metavar="MARK", help="If it is unclear: , or ; or | or tab, space or none."
+    ),
+    "stack_column": click.option("--stack-column", help="Its heading, or its number from 1."),
+}
+stack_input_options = gather("inputs", Inputs, **_READING)
 input_options = gather(
     "inputs",
     Inputs,
-    decimal=click.option(
-        "--decimal", type=click.Choice(DECIMAL_MARKS), help="The decimal mark, where it is unclear."
-    ),
+    pool=click.option("--pool", type=AMOUNT, help="The prize pool, for prizes in percent."),
+    **_READING,
+    prize_column=click.option("--prize-column", help="Its heading, or its number from 1."),
+    structure=click.option("--structure", help="Which one, in a HoldemResources file."),
 )
 
 

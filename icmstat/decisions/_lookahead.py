@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,7 +27,6 @@ _TABLES_PER_TASK = 16
 
 # The stacks still in, from first to act to the big blind.
 Table: TypeAlias = tuple[float, ...]
-Value = TypeVar("Value")
 
 
 class Worth(NamedTuple):
@@ -48,14 +47,13 @@ class Lookahead:
     blinds: Sequence[Blinds]  # for this hand and each that follows
     target: float
     prune: float
-    workers: Workers
-    progress: bool
 
-    def payoffs(self, hand: Hand) -> tuple[Floats, Floats]:
+    def payoffs(self, hand: Hand, workers: Workers, progress: bool) -> tuple[Floats, Floats]:
         """Return the value ``[outcome, seat]`` of the first hand, and the pruned chance of each."""
         depth = len(self.blinds) - 1
         if depth == 0:
             return self._payoffs(hand, None)
+        for_each = partial(_for_each, workers, progress)
         # The first hand's every outcome is followed: the unlikely ones decide what to fold.
         reach = dict(self._step(0, tuple(hand.stacks), 0.0).likely)
         levels: list[dict[Table, Step]] = []
@@ -64,7 +62,7 @@ class Lookahead:
                 (table, self.prune / max(chance, 1e-300) / 10 if level < depth else math.inf)
                 for table, chance in reach.items()
             ]
-            steps = self._each(partial(self._step, level), jobs, f"hand {level + 1}, forward")
+            steps = for_each(partial(self._step, level), jobs, f"hand {level + 1}, forward")
             levels.append(dict(zip(reach, steps, strict=True)))
             reach = self._next_reach(reach.values(), steps)
 
@@ -75,7 +73,7 @@ class Lookahead:
                 (table, {each: worths[each] for each, _ in step.likely if each in worths})
                 for table, step in playable.items()
             ]
-            found = self._each(partial(self._worth, level), jobs_back, f"hand {level + 1}, back")
+            found = for_each(partial(self._worth, level), jobs_back, f"hand {level + 1}, back")
             worths = dict(zip(playable, found, strict=True))
         return self._payoffs(hand, worths)
 
@@ -99,14 +97,6 @@ class Lookahead:
                 f"the limit of {duration(MAX_SECONDS)}; lower depth, raise prune, "
                 "or give fewer others"
             )
-
-    def _each(
-        self, job: Callable[..., Value], arguments: Sequence[tuple], label: str
-    ) -> list[Value]:
-        starts = range(0, len(arguments), _TABLES_PER_TASK)
-        tasks = [partial(_call_each, job, arguments[at : at + _TABLES_PER_TASK]) for at in starts]
-        parts = run_all(tasks, self.workers, f"{label}: {len(arguments):,} tables", self.progress)
-        return [value for part in parts for value in part]
 
     def _next_reach(self, reach: Iterable[float], steps: Sequence[Step]) -> dict[Table, float]:
         onward: defaultdict[Table, float] = defaultdict(float)
@@ -162,5 +152,18 @@ def _next_hand(stacks: Floats) -> tuple[Table, list[int]]:
     return tuple([chips[seat] for seat in seats]), seats
 
 
-def _call_each(job: Callable[..., Value], arguments: Sequence[tuple]) -> list[Value]:
+def _for_each(
+    workers: Workers,
+    progress: bool,
+    job: Callable[..., Any],
+    arguments: Sequence[tuple],
+    label: str,
+) -> list[Any]:
+    starts = range(0, len(arguments), _TABLES_PER_TASK)
+    tasks = [partial(_call_each, job, arguments[at : at + _TABLES_PER_TASK]) for at in starts]
+    parts = run_all(tasks, workers, f"{label}: {len(arguments):,} tables", progress)
+    return [value for part in parts for value in part]
+
+
+def _call_each(job: Callable[..., Any], arguments: Sequence[tuple]) -> list[Any]:
     return [job(*each) for each in arguments]

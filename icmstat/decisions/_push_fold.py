@@ -194,9 +194,9 @@ def push_fold(
     static = valuation.now(chips)
     # In a large field this table holds a sliver of the pool, so its own worth sets the aim.
     target = tolerance * static.sum()
-    lookahead = Lookahead(valuation, blinds, target, prune, as_workers(workers), progress)
+    lookahead = Lookahead(valuation, blinds, target, prune)
     lookahead.check_affordable(hand)
-    payoffs, pruned = lookahead.payoffs(hand)
+    payoffs, pruned = lookahead.payoffs(hand, as_workers(workers), progress)
     solution = _tidied(
         hand, payoffs, hand.solve(payoffs, target / _SHOWN_MARGIN, max_iterations), target
     )

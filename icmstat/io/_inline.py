@@ -4,16 +4,28 @@ import re
 import warnings
 from itertools import pairwise
 
-from icmstat._checks import InputError, InputWarning, quote
-from icmstat.io._numbers import Cell
+from icmstat._checks import MAX_PLAYERS, InputError, InputWarning, quote
+from icmstat.io._numbers import Cell, is_amount
 
 _GROUPED = re.compile(r"\D*[1-9]\d{0,2}(,\d{3})+(\.\d+)?\D*")
 _ADVICE = "part the numbers with semicolons, as in '5,000; 3,000' or '5; 100'"
 
 
+def is_one_list(text: str) -> bool:
+    """Is this file a list of amounts on one line, or in square brackets?"""
+    text = text.strip()
+    on_one_line = "\n" not in text and "\r" not in text
+    if not (on_one_line or (text.startswith("[") and text.endswith("]"))):
+        return False
+    items = re.split(r"[,;\s]+", text[:1000].strip("[]").strip(", \r\n"))
+    return len(items) > 1 and all(map(is_amount, items[:10]))
+
+
 def split_inline(text: str, source: str) -> list[Cell]:
     """Split at semicolons or slashes if there are any, or else at spaces and commas."""
     text = text.strip().removeprefix("[").removesuffix("]").strip()
+    if max(map(text.count, ",;/ \t\n")) > MAX_PLAYERS:
+        raise InputError(f"{source} has more entries than the limit of {MAX_PLAYERS:,}")
     if re.search("[;/]", text):
         items = re.split("[;/]", text.rstrip(";"))
     elif re.search(r"\s", text):
@@ -37,7 +49,7 @@ def _split_word(word: str, text: str, source: str) -> list[str]:
 
 
 def _check_not_grouped(items: list[str], text: str, source: str, marks: str) -> None:
-    digits = [re.sub(r"^\D+|(\.\d+)?\D*$", "", item) for item in items]
+    digits = [re.sub(r"^\D*(\d*).*", r"\1", item) for item in items]
     padded = any(re.fullmatch(r"0\d\d", item) for item in digits[1:])
     # One item such as 5000 shows that this writer does not group digits.
     ungrouped = any(len(item) > 3 for item in digits)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from icmstat._checks import MAX_AMOUNT, InputError, quote
@@ -41,11 +42,20 @@ class Cell(NamedTuple):
 class _Amount(NamedTuple):
     digits: str
     suffix: str
-    readings: dict[str, float]  # by the decimal mark that gives each
+    with_point: float | None  # its value if that is the decimal mark
+    with_comma: float | None
+
+    @property
+    def readings(self) -> dict[str, float]:
+        values = {".": self.with_point, ",": self.with_comma}
+        return {mark: value for mark, value in values.items() if value is not None}
 
     @property
     def has_two_values(self) -> bool:
-        return len(set(self.readings.values())) > 1
+        return None not in self and self.with_point != self.with_comma
+
+
+_NO_AMOUNT = _Amount("", "", None, None)
 
 
 def is_amount(text: str) -> bool:
@@ -58,10 +68,13 @@ def is_percentage(text: str) -> bool:
 
 def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:
     """Read one column. ``decimal`` names the decimal mark, if the user has settled it."""
+    if decimal not in (None, *DECIMAL_MARKS):
+        raise InputError(f"decimal must be '.' or ',', not {quote(decimal)}")
     amounts = [_read(cell.text) for cell in cells]
     for cell, amount in zip(cells, amounts, strict=True):
         if not amount.readings:
-            raise cell.error("is not a number" if cell.text.strip() else "is empty")
+            blank = InputError(f"{cell.where}: an amount is missing")
+            raise cell.error("is not a number") if cell.text.strip() else blank
     mark = decimal or _settle_decimal_mark(cells, amounts)
     values = []
     for cell, amount in zip(cells, amounts, strict=True):
@@ -124,12 +137,12 @@ def _may_be_slip(amount: _Amount, mark: str) -> bool:
 
 def _read(text: str) -> _Amount:
     if len(text) > _LONGEST_AMOUNT:
-        return _Amount("", "", {})
+        return _NO_AMOUNT
     if text.isascii() and text.isdigit():
-        return _Amount(text, "", dict.fromkeys(DECIMAL_MARKS, float(text)))
-    match = _AMOUNT.fullmatch(" ".join("".join(map(_plain_character, text.lower())).split()))
+        return _Amount(text, "", value := float(text), value)
+    match = _AMOUNT.fullmatch(" ".join(text.lower().translate(_plain_characters()).split()))
     if not match:
-        return _Amount("", "", {})
+        return _NO_AMOUNT
     sign = "-" if "-" in (match["sign"], match["inner_sign"]) else ""
     readings = {}
     for mark, pattern in _DIGITS.items():
@@ -139,11 +152,14 @@ def _read(text: str) -> _Amount:
             whole = re.sub(r"\D", "", parts["whole"]) or "0"
             number = Decimal(f"{sign}{whole}.{parts['fraction'] or 0}{match['exponent'] or ''}")
             readings[mark] = float(number * _SCALES[match["suffix"]])
-    return _Amount(match["digits"], match["suffix"], readings)
+    return _Amount(match["digits"], match["suffix"], readings.get("."), readings.get(","))
 
 
-def _plain_character(character: str) -> str:
-    category = unicodedata.category(character)
-    if category == "Sc":
-        return "¤"
-    return "" if category == "Cf" else {"’": "'", "−": "-", "–": "-"}.get(character, character)
+@cache
+def _plain_characters() -> dict[int, str]:
+    """Spell every currency sign alike, and drop the invisible marks that pasting brings."""
+    kinds = {"Sc": "¤", "Cf": ""}
+    codes = (code for code in range(0x10000) if unicodedata.category(chr(code)) in kinds)
+    return {code: kinds[unicodedata.category(chr(code))] for code in codes} | str.maketrans(
+        {"’": "'", "−": "-", "–": "-"}
+    )

@@ -19,14 +19,14 @@ _MOST_LABELLED_SEATS = 12
 def bubble_factors(factors: BubbleFactors, *, ax: "Axes | None" = None) -> "Axes":
     """Draw a heat map of risk premiums, each cell labelled with its bubble factor."""
     ax, seats = new_axes(ax, (7.0, 5.5)), len(factors)
-    premium = np.ma.array(100 * factors.risk_premium, mask=np.eye(seats))
+    premium = np.ma.array(100 * factors.risk_premium, mask=np.eye(seats, dtype=bool))
     image = ax.imshow(
         premium, cmap="Oranges", vmin=min(premium.min(), 0), vmax=max(premium.max(), 1)
     )
     ax.figure.colorbar(image, ax=ax, label="risk premium (percentage points)")
     if seats <= _MOST_LABELLED_SEATS:
         for hero, villain in np.argwhere(~premium.mask):
-            colour = "white" if image.norm(premium[hero, villain]) > 0.6 else "black"
+            colour = "white" if premium[hero, villain] > 0.6 * image.get_clim()[1] else "black"
             label = f"{factors[hero, villain]:#.3g}".replace("inf", "∞")
             ax.text(villain, hero, label, ha="center", va="center", color=colour, fontsize=9)
         players = zip(player_column(factors.names, seats), factors.stacks, strict=True)

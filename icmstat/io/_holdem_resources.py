@@ -1,0 +1,49 @@
+"""Prize structures saved by HoldemResources Calculator."""
+
+import json
+import warnings
+from typing import Any
+
+import numpy as np
+
+from icmstat._checks import MAX_PLAYERS, Floats, InputError, InputWarning, as_number, quote
+
+
+def read_structure(text: str, name: str, wanted: str | None) -> Floats:
+    """A place that is not listed pays what the one above pays; the last listed ends the prizes."""
+    try:
+        structures = _structures(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON: {error}") from None
+    chosen = [each for each in structures if wanted in (None, each.get("name"))]
+    if not structures:
+        raise InputError(f"{name} holds no HoldemResources prize structure")
+    if len(chosen) != 1:
+        names = ", ".join(quote(each.get("name")) for each in structures[:8])
+        raise InputError(
+            f"{name} holds the structures {names}; choose one with --structure (structure=)"
+        )
+    if (bounty := chosen[0].get("bountyType")) not in (None, "None"):
+        warnings.warn(
+            f"{name}: bounties ({quote(bounty)}) are not counted", InputWarning, stacklevel=3
+        )
+
+    prizes = {}
+    for key, prize in chosen[0]["prizes"].items():
+        if not (key.isdecimal() and len(key) < 10 and 1 <= int(key) <= MAX_PLAYERS):
+            raise InputError(f"{name}: {quote(key)} is not a place from 1 to {MAX_PLAYERS:,}")
+        prizes[int(key)] = as_number(prize, f"{name}: the prize for place {key}")
+    if 1 not in prizes:
+        raise InputError(f"{name}: first place is missing")
+    places = sorted(prizes)
+    return np.repeat([prizes[place] for place in places], np.diff([*places, places[-1] + 1]))
+
+
+def _structures(folder: Any) -> list[dict[str, Any]]:
+    if isinstance(folder, list):
+        return [structure for item in folder for structure in _structures(item)]
+    if not isinstance(folder, dict):
+        return []
+    if isinstance(folder.get("prizes"), dict):
+        return [folder]
+    return _structures([folder.get("structures"), folder.get("folders")])

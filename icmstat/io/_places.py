@@ -1,0 +1,75 @@
+"""Places as payout tables write them: 3, 3rd, third, 4 - 6, 4th to 6th."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from icmstat._checks import MAX_PLAYERS, Floats
+from icmstat.io._numbers import Cell
+
+_WORDS = (
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+)
+_NUMBERS = {word: place for place, word in enumerate(_WORDS, 1)} | {"winner": 1, "runner-up": 2}
+_NUMBER = r"[1-9][0-9]{0,2}(?:[,.][0-9]{3}){1,2}|[0-9]{1,9}"
+_PLACE = rf"#?({_NUMBER}|{'|'.join(_NUMBERS)}) ?(?:st|nd|rd|th|[.,]0+|[.º°)])?"
+_PLACES = re.compile(
+    rf"(?:places? )?{_PLACE}(?: ?(?:[-–—~/&]|to|through|and) ?{_PLACE})?(?: places?)?:?"
+)
+_LONGEST = 60
+
+
+def is_place(text: str) -> bool:
+    return _match(text) is not None
+
+
+def parse_places(cell: Cell) -> tuple[int, int]:
+    """Return the first and the last place of a range, counted from 1."""
+    match = _match(cell.text)
+    if match is None:
+        raise cell.error("is not a place or a range of places")
+    first, last = (
+        _NUMBERS.get(text) or int(re.sub(r"\D", "", text))
+        for text in (match[1], match[2] or match[1])
+    )
+    if not 1 <= first <= last:
+        raise cell.error("is not a place from 1 up, or a range from the better place to the worse")
+    if last > MAX_PLAYERS:
+        raise cell.error(f"is past the limit of {MAX_PLAYERS:,} places")
+    return first, last
+
+
+def spread_over_places(places: Sequence[Cell], amounts: Sequence[float]) -> Floats:
+    """Pay each amount to every place of its range. The ranges must meet, from first place on."""
+    ranges = sorted(zip(map(parse_places, places), amounts, places, strict=True))
+    expected = 1
+    for (first, last), _, cell in ranges:
+        if first > expected:
+            raise cell.error(f"leaves a gap: {_ordinal(expected)} place is missing")
+        if first < expected:
+            raise cell.error(f"pays {_ordinal(first)} place a second time")
+        expected = last + 1
+    return np.repeat(
+        [each[1] for each in ranges], [last - first + 1 for (first, last), *_ in ranges]
+    )
+
+
+def _match(text: str) -> re.Match[str] | None:
+    return _PLACES.fullmatch(" ".join(text.lower().split())) if len(text) <= _LONGEST else None
+
+
+def _ordinal(place: int) -> str:
+    if place <= len(_WORDS):
+        return _WORDS[place - 1]
+    last_digit = 0 if place // 10 % 10 == 1 else place % 10
+    return str(place) + {1: "st", 2: "nd", 3: "rd"}.get(last_digit, "th")

@@ -1,0 +1,95 @@
+import csv
+import io
+import json
+
+import pytest
+
+import icmstat
+
+NAMES = ["=1+1", "[bold]b[/bold]", "$x^$", "007", "\x1b[2Jc", "@d"]
+
+
+@pytest.fixture
+def odd(tmp_path):
+    path = tmp_path / "odd.csv"
+    path.write_text(
+        "player,chips\n" + "".join(f"{name},{i + 1}00\n" for i, name in enumerate(NAMES))
+    )
+    return "--stacks", path, "--prizes", "5,3"
+
+
+def stacks(run, text):
+    rows = json.loads(run("equity", "--stacks", text, "--prizes", 1, "--format", "json"))["rows"]
+    return [row["stack"] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5000,3000",
+        "5,000; 3,000",
+        "5,000, 3,000",
+        "5,000 3,000",
+        "5k/3k",
+        "[5000, 3000]",
+        "$5000,$3000,",
+    ],
+)
+def test_inline_lists(run, text):
+    assert stacks(run, text) == [5000, 3000]
+
+
+@pytest.mark.parametrize(
+    "text", ["5,000,3,000", "1,500,2,500", "12,500,8,250", "5 000 3 000", "1,5 2,5"]
+)
+def test_commas_that_may_group_thousands_are_refused(refuse, text):
+    assert "semicolons" in refuse("equity", "--stacks", text, "--prizes", 1)
+
+
+def test_a_faint_doubt_is_a_warning(run):
+    assert (stacks(run, "169,301,817"), run.warnings) == ([169, 301, 817], "")
+    assert stacks(run, "50,100,200") == [50, 100, 200]
+    assert "read as 3 numbers" in run.warnings
+
+
+def test_names_stay_text(run, odd, tmp_path):
+    printed = run("compare", *odd, "--plot", tmp_path / "names.svg")
+    assert all(name in printed for name in NAMES[:4])
+    assert "\x1b" not in printed
+    assert "$x^$" in (tmp_path / "names.svg").read_text()
+    assert [
+        row["player"] for row in json.loads(run("deal", *odd, "--format", "json"))["rows"]
+    ] == NAMES
+    rows = csv.DictReader(io.StringIO(run("equity", *odd, "--format", "csv")))
+    assert [row["player"] for row in rows] == ["'=1+1", *NAMES[1:4], "\\x1b[2Jc", "'@d"]
+    assert "400" in run("risk", *odd, "--hero", "007", "--villain", "@D")
+
+
+def test_standard_input(run, refuse, monkeypatch):
+    for command, prizes, expected in (run, "60%,40%", "550"), (refuse, "-", "both read"):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a,3\nb,1")))
+        assert expected in command("equity", "--stacks", "-", "--prizes", prizes, "--pool", "1k")
+
+
+def test_a_missing_file_is_named(refuse, tmp_path):
+    assert "cannot read day2.csv" in refuse("equity", "--stacks", "day2.csv", "--prizes", 1)
+    assert "directory" in refuse("equity", "--stacks", tmp_path, "--prizes", 1)
+
+
+def test_a_failed_run_keeps_existing_files(run, refuse, odd, tmp_path, monkeypatch):
+    table, figure = tmp_path / "out.csv", tmp_path / "out.png"
+    run("risk", *odd, "--format", "csv", "--output", table, "--plot", figure)
+    saved = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    refuse("risk", "--stacks", "5,x", "--prizes", 1, "--output", table, "--plot", figure)
+
+    def full_disk(path, content):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", full_disk)
+    assert "No space left" in refuse("risk", *odd, "--output", table)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == saved
+
+
+def test_the_version(run):
+    assert icmstat.__version__ in run("--version")
