@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: build demo test lint figures benchmark clean
+.PHONY: build demo test test-wheel test-bounds test-asan lint figures benchmark clean
 
 build: build/compiled
 
@@ -21,6 +21,27 @@ lint: build $(VENV)/has-lint
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$(subst /,.,$(basename $(filter %.pyx,$(KERNELS))))
+
+# The wheel built from the sdist, installed in a new environment and run outside the checkout.
+test-wheel: $(VENV)/installed
+	rm -rf dist
+	$(INSTALL) build
+	$(BIN)/python -m build --quiet
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+		$(PYTHON) -m venv "$$scratch" && "$$scratch/bin/pip" install --quiet dist/*.whl && \
+		PATH="$$scratch/bin:$$PATH" sh .ci/smoke
+
+# Both build a copy of the tree, so that the kernels in this one stay fast.
+test-bounds: export ICMSTAT_CHECK_BOUNDS = 1
+test-asan: export CFLAGS = -fsanitize=address -fno-omit-frame-pointer
+test-asan: export LDFLAGS = -fsanitize=address
+test-asan: RUN = ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)"
+test-bounds test-asan: $(VENV)/has-test
+	rm -rf build/$@ && mkdir -p build/$@
+	cp -R icmstat tests docs examples scripts README.md LICENSE pyproject.toml *.py build/$@
+	cd build/$@ && $(abspath $(BIN))/python setup.py --quiet build_ext --inplace --force && \
+		$(RUN) $(abspath $(BIN))/python -m pytest -q
 
 # DATA is the folder of real results. Without it, the figures that need them are left as they are.
 figures: build

@@ -86,7 +86,8 @@ def _advantages(
 ) -> tuple[dict[Node, NDArray], NDArray]:
     """Return the gain from going all-in at each node, times its chance; and the equities."""
     seats = pay[(0,)].shape[1]
-    advantages, onward = {}, pay[(seats - 1,)][0]
+    advantages: dict[Node, NDArray] = {}
+    onward = pay[(seats - 1,)][0]
     for i in range(seats - 2, -1, -1):
         holding, pots = play[(i,)] + 1e-9, []
         for j in range(i + 1, seats):

@@ -5,11 +5,11 @@ from argparse import Namespace
 from functools import partial
 
 import numpy as np
-from examples import HUNDRED_PLAYERS, gamma_field, ladder
 from numpy.typing import NDArray
 
 import icmstat
 from benchmarks.timing import best_time, report, require_close
+from examples import HUNDRED_PLAYERS, gamma_field, ladder
 
 
 def exact(options: Namespace) -> None:
@@ -47,7 +47,7 @@ def sampling(options: Namespace) -> None:
     report("diffusion, 100 players; literal duel", best_time(diffusion) / 500, literal, 5000)
 
     harville = partial(icmstat.simulate, gamma_field(100), prizes, method="plain", trials=10**7)
-    for name, job in ("Harville", harville), ("diffusion", diffusion):
+    for name, job in ("Harville", harville), ("diffusion", partial(diffusion, trials=3000)):
         report(f"{name}, two workers; one", best_time(partial(job, workers=2)), best_time(job), 1.7)
 
 
