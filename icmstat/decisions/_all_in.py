@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from icmstat import holdem
-from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks
-from icmstat._results import Result, amount
+from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks, names_of
+from icmstat._results import Result, amount, printable
 from icmstat.decisions._blinds import Blinds, Stakes
 from icmstat.decisions._pot_kernel import settle
 from icmstat.decisions._valuation import ROUNDING, Valuation
+from icmstat.holdem._range import as_range
 from icmstat.models._registry import ModelLike
 
 _OUTCOMES = ("fold", "win", "tie", "lose")
@@ -27,6 +28,9 @@ class AllIn(Result):
     """
 
     model: str
+    players: int
+    hero: str
+    villain: str
     fold: float
     win: float
     tie: float
@@ -51,16 +55,22 @@ class AllIn(Result):
 
     def summary(self) -> str:
         text = (
-            f"The call needs {self.equity_needed:.2%} under {self.model}, and "
-            f"{self.chip_equity_needed:.2%} in chips: a risk premium of {self.risk_premium:+.2%}."
+            f"Hero is {self.hero} and villain {self.villain}, with {self.players:,} players left.\n"
+            f"Ties aside, the call needs {self.chip_equity_needed:.2%} in chips"
         )
+        if self.model != "chips":
+            text += (
+                f" and {self.equity_needed:.2%} under {self.model}: "
+                f"a risk premium of {self.risk_premium:+.2%}"
+            )
+        text += "."
         if self.hands is None or self.call is None:
             return text
         chips = float(_chances(self.hands) @ self.chips[1:] - self.chips[0])
         return (
-            f"{text}\nThe hand has {self.hands.equity[0]:.2%}. Calling is worth "
-            f"{amount(self.call)} against {amount(self.fold)} for folding, and {chips:+,.1f} in "
-            f"chips.\nDecision: {self.decision}."
+            f"{text}\nThe hand has {self.hands.equity[0]:.2%}. With ties counted, calling is worth "
+            f"{amount(self.call)} against {amount(self.fold)} for folding.\n"
+            f"In chips it gains {chips:+,.1f}. Decision: {self.decision}."
         )
 
     def _facts(self) -> dict[str, Any]:
@@ -109,8 +119,16 @@ def all_in(
         if seat != villain:
             raise InputError(
                 f"the stack of {amount(chips[seat])} is already all-in, and cannot fold; "
-                "push_fold settles such hands"
+                "are the stacks and the blinds in the same unit?"
             )
+
+    folding = np.delete(stakes.posted, [hero, villain])
+    if bets is not None and folding.max(initial=0) > max(
+        stakes.playable[villain], big_blind + ante
+    ):
+        raise InputError(
+            f"a bet of {amount(folding.max())} is above the all-in, so it cannot fold to it"
+        )
 
     places = np.full((4, len(chips)), -1, np.int8)
     places[:, hero], places[:, villain] = (-1, 0, 0, 1), (0, 1, 0, 0)
@@ -119,18 +137,49 @@ def all_in(
     money = valuation.after(chips, after)[:, hero]
     hands = call = decision = None
     if hand is not None and against is not None:
-        hands = holdem.equity([hand, against], method="exact")
+        hands = holdem.equity([_range(hand, "hand"), _range(against, "against")], method="exact")
         call = float(_chances(hands) @ money[1:])
         decision = "call" if call > money[0] * (1 + ROUNDING) else "fold"
     fold, win, tie, lose = money.tolist()
-    needed = _needed(money), _needed(after[:, hero])
+    names = names_of(stacks) or [f"seat {seat + 1}" for seat in range(len(chips))]
+    posts = (
+        dict(zip(range(len(chips))[-2:], ("small blind, ", "big blind, "), strict=True))
+        if big_blind
+        else {}
+    )
+    who = [
+        f"{printable(names[seat])} ({posts.get(seat, '')}{amount(chips[seat])})"
+        for seat in (hero, villain)
+    ]
     return AllIn(
-        valuation.name, fold, win, tie, lose, after[:, hero], *needed, hands, call, decision
+        model=valuation.name,
+        players=valuation.players(chips),
+        hero=who[0],
+        villain=who[1],
+        fold=fold,
+        win=win,
+        tie=tie,
+        lose=lose,
+        chips=after[:, hero],
+        equity_needed=_needed(money),
+        chip_equity_needed=_needed(after[:, hero]),
+        hands=hands,
+        call=call,
+        decision=decision,
     )
 
 
+def _range(hands: str | holdem.Range, name: str) -> holdem.Range:
+    try:
+        return as_range(hands)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
 def _seat(index: int, name: str, stacks: Floats) -> int:
-    seat = as_count(index, name, least=-len(stacks), most=len(stacks) - 1) % len(stacks)
+    seat = as_count(
+        index, f"{name}, a seat counted from 0,", least=-len(stacks), most=len(stacks) - 1
+    ) % len(stacks)
     if not stacks[seat]:
         raise InputError(f"{name} has no chips")
     return seat

@@ -4,8 +4,19 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmstat._checks import Floats, InputError, as_number
+
+
+def positions(seats: int) -> tuple[str, ...]:
+    early = ("UTG", *(f"UTG+{seat}" for seat in range(1, seats)))[: max(seats - 5, 0)]
+    return (*early, "HJ", "CO", "BTN", "SB", "BB")[-seats:]
+
+
+def exceeds(chips: Floats, others: Floats) -> NDArray[np.bool_]:
+    """Compare amounts that may differ only by rounding, as stacks counted in big blinds do."""
+    return chips > others * (1 + 1e-12)
 
 
 class Stakes(NamedTuple):
@@ -37,4 +48,5 @@ class Blinds:
         owed[-2:] += self.small_blind, self.big_blind
         posted, playable = np.minimum(stacks, owed), stacks.copy()
         playable[-1] = max(stacks[-1] - self.big_blind_ante, posted[-1])
+        posted = np.where(exceeds(playable, posted), posted, playable)
         return Stakes(playable, posted, float(stacks[-1] - playable[-1]))

@@ -26,6 +26,7 @@ class BubbleFactors(Result):
     stacks: Floats
     names: tuple[str, ...] | None
     model: str
+    players: int
     factor: Floats
 
     _formats = {"bubble_factor": ".4f", "break_even": ".2%", "risk_premium": "+.2%"}
@@ -66,7 +67,10 @@ class BubbleFactors(Result):
         }
 
     def summary(self) -> str:
-        return f"{self.model}: what hero loses by losing the all-in, over what winning it gains."
+        return (
+            f"{self.model}, with {self.players:,} players left. A bubble factor is what hero loses "
+            "by losing, over what winning gains."
+        )
 
     def _facts(self) -> dict[str, Any]:
         return {"model": self.model}
@@ -102,4 +106,4 @@ def bubble_factors(
     gains, loses = (each > ROUNDING * now[:, None] for each in (gain, loss))
     factor = np.where(loses, np.inf, 1.0)
     factor[gains] = np.maximum(loss[gains], 0) / gain[gains]
-    return BubbleFactors(chips, names_of(stacks), valuation.name, factor)
+    return BubbleFactors(chips, names_of(stacks), valuation.name, valuation.players(chips), factor)

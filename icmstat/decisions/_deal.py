@@ -18,7 +18,11 @@ MAX_UNITS = 1e13
 
 @dataclass(frozen=True, eq=False)
 class Deal(Result):
-    """The result of ``deal``. Each split sums to ``pool``; the winner gets ``leave`` on top."""
+    """The result of ``deal``. Each split sums to ``pool``; the winner gets ``leave`` on top.
+
+    ``chop_exceeds_first_prize`` says whether the chip chop could leave someone with more than
+    winning outright would.
+    """
 
     stacks: Floats
     names: tuple[str, ...] | None
@@ -29,11 +33,8 @@ class Deal(Result):
     icm: Floats
     chip_chop: Floats
     equal: Floats
-
-    @property
-    def chop_exceeds_first_prize(self) -> bool:
-        """Whether the chip chop could leave someone with more than winning outright would."""
-        return bool(self.chip_chop.max() + self.leave > self.first_prize * (1 + ROUNDING))
+    chop_exceeds_first_prize: bool
+    unit: float | None
 
     def to_dict(self) -> dict[str, Any]:
         return {"player": player_column(self.names, len(self.stacks)), "stack": self.stacks} | {
@@ -44,6 +45,12 @@ class Deal(Result):
         text = f"Each split pays out {amount(self.pool)}; 'icm' is by {self.model}."
         if self.leave:
             text += f" The winner gets another {amount(self.leave)}."
+        if self.unit and round(self.pool / self.unit, 7) % 1:
+            text += (
+                f"\nThe pool is no multiple of {amount(self.unit)}, so one share holds the change."
+            )
+        if not self.stacks.all():
+            text += "\nPlayers with no chips share the last prizes; leave out any already paid."
         if self.chop_exceeds_first_prize:
             leader = player_column(self.names, len(self.stacks))[self.chip_chop.argmax()]
             text += (
@@ -94,12 +101,17 @@ def deal(
         equity(chips, ladder, model="chop"),
         equity(np.sign(chips), ladder, model="chop"),
     ]
+    exceeds = bool(splits[1].max() + leave > first_prize * (1 + ROUNDING))
     if unit is not None:
         unit = as_number(unit, "unit", positive=True)
         if pool and not 1 <= pool / unit <= MAX_UNITS:
             raise InputError(f"a pool of {amount(pool)} cannot be counted in units of {unit:g}")
         splits = [_round_shares(split, pool, unit) for split in splits]
-    return Deal(chips, names_of(stacks), solver.name, pool, leave, first_prize, *splits)
+    icm, chop, equal = splits
+    names = names_of(stacks)
+    return Deal(
+        chips, names, solver.name, pool, leave, first_prize, icm, chop, equal, exceeds, unit
+    )
 
 
 def _round_shares(shares: Floats, pool: float, unit: float) -> Floats:

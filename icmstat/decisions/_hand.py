@@ -24,6 +24,9 @@ class Solution:
     equity: Floats  # [seat]
     gains: Floats  # [seat]: from the best change of strategy, in the payoffs' unit
 
+    def mean(self, by_outcome: Floats) -> Floats:
+        return np.einsum("o,os->s", self.chances, by_outcome)
+
 
 class Hand:
     def __init__(self, stacks: Floats, blinds: Blinds) -> None:
@@ -33,25 +36,36 @@ class Hand:
         self.outcomes = settle(*stakes, self.tree.places)
         self.is_playable = (stakes.posted == stakes.playable).sum() <= MAX_ALL_IN
 
-    def solve(self, payoffs: Floats, target: float, most_iterations: int) -> Solution:
-        """Seek strategies from which no seat gains more than ``target`` by leaving."""
+    def solve(
+        self, payoffs: Floats, target: float, most_iterations: int, margin: float = 1
+    ) -> Solution:
+        """Seek strategies from which no seat gains more than ``target`` by leaving.
+
+        If it comes easily, go on to ``target / margin``.
+        """
         guess = np.repeat(_OPENING_GUESS[self.modes, None], CLASSES, axis=1)
-        return self._run(payoffs, guess, target, most_iterations)
+        return self._run(payoffs, guess, (target / margin, target), most_iterations)
 
     def measure(self, payoffs: Floats, strategies: NDArray[np.float32]) -> Solution:
-        return self._run(payoffs, strategies, 0.0, 0)
+        return self._run(payoffs, strategies, (0.0, 0.0), 0)
 
     def loosened(self, strategies: NDArray[np.float32]) -> NDArray[np.float32]:
         """Blend in a little indifferent play, wherever a seat has a choice."""
         return strategies + _LOOSENESS * (_OPENING_GUESS[self.modes, None] - strategies)
 
     def _run(
-        self, payoffs: Floats, start: NDArray[np.float32], target: float, most_iterations: int
+        self,
+        payoffs: Floats,
+        start: NDArray[np.float32],
+        goals: tuple[float, float],
+        most_iterations: int,
     ) -> Solution:
         tree, seats = self.tree, len(self.stacks)
         # The kernel works in single precision, so it gets only what is at stake.
         at_stake = payoffs - payoffs[seats - 1]
         scale = np.abs(at_stake).max() or 1.0
+        # A seat can gain in the subgame of every opener.
+        aim, target = (goal / scale / (seats - 1) for goal in goals)
         strategies = np.zeros((len(start), PADDED), np.float32)
         strategies[:, :CLASSES] = start
         chances, gains = np.zeros(len(payoffs)), np.zeros(seats)
@@ -63,8 +77,8 @@ class Hand:
             self.modes,
             at_stake / scale,
             strategies,
-            # A seat can gain in the subgame of every opener.
-            target / scale / (seats - 1),
+            aim,
+            target,
             most_iterations,
             chances,
             gains,

@@ -22,7 +22,7 @@ from icmstat.decisions._valuation import Valuation
 from icmstat.sampling._workers import Workers, run_all
 
 MAX_SECONDS = 3600
-_MOST_ITERATIONS = 300
+_MOST_ITERATIONS = 1000
 _TABLES_PER_TASK = 16
 
 # The stacks still in, from first to act to the big blind.
@@ -31,7 +31,7 @@ Table: TypeAlias = tuple[float, ...]
 
 class Worth(NamedTuple):
     equity: Floats
-    pruned: float  # the chance of reaching a table that was not played
+    shortfalls: Floats  # the chances of reaching a pruned table, and one that missed the target
 
 
 class Step(NamedTuple):
@@ -49,7 +49,7 @@ class Lookahead:
     prune: float
 
     def payoffs(self, hand: Hand, workers: Workers, progress: bool) -> tuple[Floats, Floats]:
-        """Return the value ``[outcome, seat]`` of the first hand, and the pruned chance of each."""
+        """Return the value ``[outcome, seat]`` of the first hand, and the shortfalls of each."""
         depth = len(self.blinds) - 1
         if depth == 0:
             return self._payoffs(hand, None)
@@ -109,7 +109,7 @@ class Lookahead:
         hand = Hand(np.array(table), self.blinds[level])
         if not hand.is_playable:
             return Step(None, [])
-        payoffs = self._payoffs(hand, None)[0]
+        payoffs, shortfalls = self._payoffs(hand, None)
         solution = self._solve(hand, payoffs)
         chances = solution.chances
         if least_chance < 1:
@@ -119,13 +119,17 @@ class Lookahead:
         for outcome in np.flatnonzero(chances >= least_chance):
             if len(onward := _next_hand(hand.outcomes[outcome])[0]) > 1:
                 likely[onward] += chances[outcome]
-        return Step(Worth(solution.equity, 0.0), list(likely.items()))
+        return Step(self._worth_of(solution, shortfalls), list(likely.items()))
 
     def _worth(self, level: int, table: Table, worths: Mapping[Table, Worth]) -> Worth:
         hand = Hand(np.array(table), self.blinds[level])
-        payoffs, pruned = self._payoffs(hand, worths)
-        solution = self._solve(hand, payoffs)
-        return Worth(solution.equity, float((solution.chances * pruned).sum()))
+        payoffs, shortfalls = self._payoffs(hand, worths)
+        return self._worth_of(self._solve(hand, payoffs), shortfalls)
+
+    def _worth_of(self, solution: Solution, shortfalls: Floats) -> Worth:
+        pruned, unsolved = solution.mean(shortfalls)
+        missed = solution.gains.max() > self.target
+        return Worth(solution.equity, np.array([pruned, 1.0 if missed else unsolved]))
 
     def _solve(self, hand: Hand, payoffs: Floats) -> Solution:
         return hand.solve(payoffs, self.target, _MOST_ITERATIONS)
@@ -133,15 +137,15 @@ class Lookahead:
     def _payoffs(self, hand: Hand, worths: Mapping[Table, Worth] | None) -> tuple[Floats, Floats]:
         """Use ``worths`` where known, and static values elsewhere. The last hand has None."""
         payoffs = self.valuation.after(hand.stacks, hand.outcomes)
-        pruned = np.zeros(len(payoffs))
+        shortfalls = np.zeros((len(payoffs), 2))
         if worths is not None:
             for outcome, stacks in enumerate(hand.outcomes):
                 table, seats = _next_hand(stacks)
                 if table in worths:
-                    payoffs[outcome, seats], pruned[outcome] = worths[table]
+                    payoffs[outcome, seats], shortfalls[outcome] = worths[table]
                 elif len(table) > 1:
-                    pruned[outcome] = 1
-        return payoffs, pruned
+                    shortfalls[outcome, 0] = 1
+        return payoffs, shortfalls
 
 
 def _next_hand(stacks: Floats) -> tuple[Table, list[int]]:

@@ -46,4 +46,7 @@ def settle(
             pot = 0
         for seat in range(seats):
             after[outcome, seat] += staked[seat]
+            # 4.4 - 1 is not quite 3.4, and the dust must not keep a player in the tournament.
+            if after[outcome, seat] < 1e-12 * playable[seat]:
+                after[outcome, seat] = 0
     return result

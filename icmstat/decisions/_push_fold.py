@@ -21,7 +21,7 @@ from icmstat._checks import (
     quote,
 )
 from icmstat._results import Result, text_table
-from icmstat.decisions._blinds import Blinds
+from icmstat.decisions._blinds import Blinds, positions
 from icmstat.decisions._hand import Hand, Solution
 from icmstat.decisions._lookahead import Lookahead
 from icmstat.decisions._tree import FREE, MAX_ALL_IN
@@ -45,7 +45,8 @@ class PushFold(Result):
     ``equity`` is each seat's value before the deal, and ``static_equity`` the model's for the same
     stacks with no hand to play. ``exploitability`` is the most that any seat could gain by playing
     otherwise in this hand, as a share of the prize pool, and ``converged`` says whether that is
-    within the tolerance. ``pruned`` is the chance that look-ahead stopped short of ``depth``.
+    within the tolerance. ``pruned`` is the chance that look-ahead stopped short of ``depth``,
+    and ``unsolved`` that it met a hand which missed the tolerance.
     """
 
     stacks: Floats
@@ -57,6 +58,8 @@ class PushFold(Result):
     exploitability: float
     converged: bool
     pruned: float
+    unsolved: float
+    players: int
     _hand: Hand = field(repr=False)
     _solution: Solution = field(repr=False)
 
@@ -64,9 +67,7 @@ class PushFold(Result):
 
     @property
     def positions(self) -> tuple[str, ...]:
-        seats = len(self.stacks)
-        early = ("UTG", *(f"UTG+{seat}" for seat in range(1, seats)))[: max(seats - 5, 0)]
-        return (*early, "HJ", "CO", "BTN", "SB", "BB")[-seats:]
+        return positions(len(self.stacks))
 
     def strategy(self, seat: int, against: Iterable[int] = ()) -> Range:
         """Return the hands that ``seat`` goes all-in with, once the seats ``against`` are."""
@@ -85,10 +86,14 @@ class PushFold(Result):
         return Range._from_weights(self._solution.strategies[node].astype(float).round(6)[CLASS_OF])
 
     def decisions(self) -> list[tuple[int, tuple[int, ...]]]:
-        """List the ``(seat, against)`` at which a seat has a choice, in the order of play."""
+        """List the ``(seat, against)`` that come up and leave a choice, in the order of play."""
         nodes = self._hand.tree.nodes
+        plays = {name: self._solution.strategies[node].any() for name, node in nodes.items()}
         return [
-            (name[-1], name[:-1]) for name in sorted(nodes) if self._hand.modes[nodes[name]] == FREE
+            (name[-1], name[:-1])
+            for name in sorted(nodes)
+            if self._hand.modes[nodes[name]] == FREE
+            and all(plays[name[:size]] for size in range(1, len(name)))
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -104,15 +109,21 @@ class PushFold(Result):
         }
 
     def summary(self) -> str:
-        text = (
-            f"Valued in chips, depth {self.depth}."
+        valued = (
+            "in chips"
             if self.model == "chips"
-            else f"Valued by {self.model}, depth {self.depth}."
-        ) + f" No seat can gain more than {100 * self.exploitability:.2g}% of the pool."
+            else f"by {self.model} with {self.players:,} players left"
+        )
+        text = (
+            f"Valued {valued}, depth {self.depth}.\n"
+            f"No seat can gain more than {100 * self.exploitability:.2g}% of the pool."
+        )
         if not self.converged:
             text += "\nThat misses the tolerance: these ranges are not an equilibrium."
         if self.depth:
             text += f"\nPruning cut the look-ahead short with a chance of {self.pruned:.2%}."
+        if self.unsolved:
+            text += f"\nA later hand missed the tolerance with a chance of {self.unsolved:.2%}."
         return text
 
     def _replies(self) -> list[dict[str, Any]]:
@@ -136,7 +147,7 @@ class PushFold(Result):
         return "\n\n".join([*parts, self.summary()])
 
     def _facts(self) -> dict[str, Any]:
-        names = "model", "depth", "exploitability", "converged", "pruned"
+        names = "model", "depth", "exploitability", "converged", "pruned", "unsolved"
         return {name: getattr(self, name) for name in names} | {"calls": self._replies()}
 
 
@@ -191,19 +202,27 @@ def push_fold(
     if not hand.is_playable:
         raise InputError(f"the blinds and antes put more than {MAX_ALL_IN} seats all-in")
 
+    if chips.max() < big_blind:
+        warnings.warn(
+            "every stack is below the big blind; are both in the same unit?",
+            InputWarning,
+            stacklevel=2,
+        )
+
     static = valuation.now(chips)
     # In a large field this table holds a sliver of the pool, so its own worth sets the aim.
     target = tolerance * static.sum()
     lookahead = Lookahead(valuation, blinds, target, prune)
     lookahead.check_affordable(hand)
-    payoffs, pruned = lookahead.payoffs(hand, as_workers(workers), progress)
+    payoffs, shortfalls = lookahead.payoffs(hand, as_workers(workers), progress)
     solution = _tidied(
-        hand, payoffs, hand.solve(payoffs, target / _SHOWN_MARGIN, max_iterations), target
+        hand, payoffs, hand.solve(payoffs, target, max_iterations, _SHOWN_MARGIN), target
     )
 
     pool = chips.sum() if valuation.prizes is None else valuation.prizes.sum()
     exploitability = float(solution.gains.max() / (pool or 1))
-    if exploitability > tolerance:
+    pruned, unsolved = solution.mean(shortfalls).tolist()
+    if not (converged := bool(solution.gains.max() <= target)):
         warnings.warn(
             f"no equilibrium within {max_iterations:,} iterations: a seat can still gain "
             f"{100 * exploitability:.2g}% of the pool",
@@ -218,8 +237,10 @@ def push_fold(
         equity=solution.equity,
         static_equity=static,
         exploitability=exploitability,
-        converged=exploitability <= tolerance,
-        pruned=float((solution.chances * pruned).sum()),
+        converged=converged,
+        pruned=pruned,
+        unsolved=unsolved,
+        players=valuation.players(chips),
         _hand=hand,
         _solution=solution,
     )

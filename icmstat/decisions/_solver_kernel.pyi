@@ -12,6 +12,7 @@ def solve(
     modes: Integers,
     payoffs: Floats,
     strategies: NDArray[np.float32],
+    aim: float,
     target: float,
     most_iterations: int,
     chances: Floats,

@@ -1,11 +1,12 @@
 """Solve one push/fold hand by discounted regret matching (Brown and Sandholm, 2019).
 
-The opener and the callers learn in turn. Overcalls are rare and dear to evaluate, so they are
-brought up to date only when the others have settled, or have run for long.
+The opener and the callers learn in turn. Overcalls are dear to evaluate and mostly rare, so they
+are brought up to date only when the others have settled. Where they prove common, as with a big
+blind that is nearly all-in, they are weighed at every step.
 """
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int8_t, int32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -15,6 +16,11 @@ from icmstat.decisions._game cimport (
     add_scaled, best_gain, chance_under, dot, keep_alive, node_of, payoffs_at,
 )
 from icmstat.decisions._overcalls cimport clear_overcalls, weigh_overcalls
+
+# Past this many iterations, the target will do in place of the aim.
+cdef Py_ssize_t PATIENCE = 200
+# A chance of three-way pots at which stale values would mislead the learners.
+cdef double COMMON = 0.05
 
 
 cdef struct Learner:
@@ -153,11 +159,31 @@ cdef inline void learn(Learner *learner, double iteration) noexcept nogil:
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void iterate(Game *game, Learner *learners, Py_ssize_t iteration) noexcept nogil:
+cdef void refresh(Game *game, float step) noexcept nogil:
     cdef Py_ssize_t seat
+    for seat in range(game.opener + 1, game.seats):
+        weigh_overcalls(game, seat, step)
+
+
+cdef double three_way_chance(Game *game) noexcept nogil:
+    cdef double chance = 0
+    cdef Py_ssize_t seat
+    for seat in range(game.opener + 1, game.seats):
+        chance += game.pots[seat].reach * (1 - game.pots[seat].alone)
+    return chance
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void iterate(Game *game, Learner *learners, Py_ssize_t iteration, bint eager) noexcept nogil:
+    cdef Py_ssize_t seat
+    if eager:
+        face_opener(game, learners)
+        refresh(game, 0)
     advise_opener(game, &learners[game.opener])
     learn(&learners[game.opener], iteration)
     face_opener(game, learners)
+    if eager:
+        refresh(game, 0)
     advise_callers(game, learners)
     for seat in range(game.opener + 1, game.seats):
         learn(&learners[seat], iteration)
@@ -177,9 +203,9 @@ cdef double measure(Game *game, Learner *learners, bint in_full, float step) noe
     memset(game.gains, 0, sizeof(game.gains))
     face_callers(game, learners)
     game.chances[game.first_outcome[node_of(game, me, me)]] = face_opener(game, learners)
+    if in_full:
+        refresh(game, step)
     for seat in range(me + 1, game.seats):
-        if in_full:
-            weigh_overcalls(game, seat, step)
         for i in range(3):
             game.chances[game.first_outcome[node_of(game, seat, seat)] + i] = (
                 game.pots[seat].reach * game.pots[seat].alone * game.pots[seat].endings[i]
@@ -196,10 +222,13 @@ cdef double measure(Game *game, Learner *learners, bint in_full, float step) noe
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void solve_subgame(Game *game, double target, Py_ssize_t most_iterations) noexcept nogil:
+cdef void solve_subgame(
+    Game *game, double aim, double target, Py_ssize_t most_iterations
+) noexcept nogil:
     cdef Learner[SEATS] learners
     cdef Py_ssize_t seat, node, iteration = 0, measured = 0, due = 0
-    cdef double gain = 0
+    cdef double gain = INFINITY, earlier_gain
+    cdef bint eager = False
     memset(learners, 0, sizeof(learners))
     for seat in range(game.opener, game.seats):
         node = node_of(game, seat, seat)
@@ -211,16 +240,19 @@ cdef void solve_subgame(Game *game, double target, Py_ssize_t most_iterations) n
         for seat in range(game.opener, game.seats):
             learners[seat].playing = learners[seat].current
         face_callers(game, learners)
-        for _ in range(min(4 + iteration // 4, most_iterations - iteration)):
+        for _ in range(min(4 if eager else 4 + iteration // 4, most_iterations - iteration)):
             iteration += 1
-            iterate(game, learners, iteration)
-        if iteration < due and measure(game, learners, False, 0) > max(target, gain / 8):
+            iterate(game, learners, iteration, eager)
+        if iteration < due and measure(game, learners, False, 0) > max(aim, gain / 8):
             continue
         measured += 1
+        earlier_gain = gain
         gain = measure(game, learners, True, min(3.0 / measured, 1) if iteration else 0)
-        if gain <= target or iteration >= most_iterations:
+        if gain <= (aim if iteration < PATIENCE else target) or iteration >= most_iterations:
             return
-        due = min(4 * iteration, most_iterations)
+        if measured > 1 and gain > target:
+            eager |= gain > earlier_gain or three_way_chance(game) > COMMON
+        due = 0 if eager else min(4 * iteration, most_iterations)
 
 
 def solve(
@@ -231,12 +263,13 @@ def solve(
     const int8_t[::1] modes,
     const double[:, ::1] payoffs,
     float[:, ::1] strategies,
+    double aim,
     double target,
     Py_ssize_t most_iterations,
     double[::1] chances,
     double[::1] gains,
 ):
-    """Improve `strategies` until no seat can gain `target` in any subgame, or iterations run out.
+    """Improve `strategies` until no seat can gain `aim` in any subgame, or at least `target`.
 
     Fills `chances[outcome]`, and `gains[seat]` with what each could gain over the whole hand. Both
     start as zeros. With no iterations, it only measures.
@@ -261,7 +294,7 @@ def solve(
     with nogil:
         for opener in range(game.seats - 1, -1, -1):
             game.opener = opener
-            solve_subgame(game, target, most_iterations)
+            solve_subgame(game, aim, target, most_iterations)
             node = node_of(game, opener, opener)
             pushed = chance_under(modes[node], dot(game.prior, &strategies[node, 0], HANDS), 1)
             for seat in range(game.seats):

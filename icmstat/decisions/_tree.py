@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmstat._checks import Integers
-from icmstat.decisions._blinds import Stakes
+from icmstat.decisions._blinds import Stakes, exceeds
 
 MAX_ALL_IN = 3
 FREE, MUST, CANNOT = range(3)
@@ -38,9 +38,8 @@ class Tree:
     def modes(self, stakes: Stakes) -> Integers:
         """Say where a seat has no choice."""
         committed = stakes.posted == stakes.playable
-        nothing_to_call = stakes.posted[self.seat] >= (
-            (self.before | self.behind) * stakes.playable
-        ).max(axis=1)
+        largest_bet = ((self.before | self.behind) * stakes.playable).max(axis=1)
+        nothing_to_call = ~exceeds(largest_bet, stakes.posted[self.seat])
         # Seats that posted their last chip keep their place among the three.
         full = (self.before | self.behind & committed).sum(axis=1) >= MAX_ALL_IN
         modes = np.where(full, CANNOT, np.where(nothing_to_call, MUST, FREE))

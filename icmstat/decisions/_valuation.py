@@ -6,7 +6,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import MAX_PLAYERS, Floats, InputError, as_amounts, as_prizes, every_place
+from icmstat._checks import (
+    MAX_PLAYERS,
+    Floats,
+    InputError,
+    NoExactSolver,
+    as_amounts,
+    as_prizes,
+    every_place,
+)
+from icmstat.decisions._blinds import exceeds
 from icmstat.models._exact import equity
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
@@ -40,6 +49,9 @@ class Valuation:
     def name(self) -> str:
         return "chips" if self.prizes is None else self.model.name
 
+    def players(self, stacks: Floats) -> int:
+        return int((stacks > 0).sum()) + len(self.others)
+
     def now(self, stacks: Floats) -> Floats:
         return self.after(stacks, stacks[None])[0]
 
@@ -51,12 +63,25 @@ class Valuation:
             distinct, index = np.unique(outcomes, axis=0, return_inverse=True)
             values = self._in_field(distinct, self.prizes)[index.ravel()]
         else:
-            values = equity(outcomes, self.prizes, model=self.model)
+            values = self._alone(before, outcomes, self.prizes)
         out = outcomes == 0
         if len(shared := np.flatnonzero(out.sum(axis=1) > 1)):
             prizes = self._prizes_on_leaving(before, out[shared], self.prizes)
             values[shared] = np.where(out[shared], prizes, values[shared])
         return values
+
+    def _alone(self, before: Floats, outcomes: Floats, prizes: Floats) -> Floats:
+        try:
+            return equity(outcomes, prizes, model=self.model)
+        except NoExactSolver:
+            if (before % 1).any() or not (outcomes % 1).any():
+                raise
+        # A model may need whole chips. Pots split two or three ways, so six evenly spaced
+        # roundings hand out the odd chips fairly.
+        edges = np.floor(np.cumsum(outcomes, axis=1) + (np.arange(6)[:, None, None] + 0.5) / 6)
+        return np.mean(
+            [equity(each, prizes, model=self.model) for each in np.diff(edges, prepend=0)], axis=0
+        )
 
     def _in_field(self, tables: Floats, prizes: Floats) -> Floats:
         step, values = max(1, _CELLS_AT_ONCE // len(self.others)), np.empty(tables.shape)
@@ -74,6 +99,7 @@ class Valuation:
         seats = len(before)
         paid_above = np.append(0, np.cumsum(every_place(prizes[len(self.others) :], seats)))
         left = seats - out.sum(axis=1, keepdims=True)
-        best = left + out @ (before[:, None] > before).astype(int)
-        equals = out @ (before[:, None] == before).astype(int)
+        above = exceeds(before[:, None], before)
+        best = left + out @ above.astype(int)
+        equals = out @ (~above & ~above.T).astype(int)
         return (paid_above[best + equals] - paid_above[best]) / np.maximum(equals, 1)

@@ -252,3 +252,37 @@ def test_bad_requests_are_named(stacks, options, message):
 def test_a_seat_cannot_answer_one_behind_it():
     with pytest.raises(icmstat.InputError, match="act before seat 0"):
         bubble(0).strategy(0, against=[1])
+
+
+def test_a_big_blind_that_is_nearly_all_in_still_converges():
+    rng = np.random.default_rng(1)
+    for stacks in [1890, 1133, 21], *(rng.integers(10, [5000, 5000, 5000, 200]) for _ in range(10)):
+        spot = icmstat.push_fold(stacks, None, small_blind=50, big_blind=100, ante=10)
+        assert spot.exploitability < 1e-4
+
+
+def test_stacks_in_big_blinds_give_the_same_answer_as_in_chips():
+    chips, big_blinds = (
+        icmstat.push_fold(
+            np.divide([34, 20, 30, 44], unit),
+            [1, 1, 1],
+            small_blind=5 / unit,
+            big_blind=10 / unit,
+            big_blind_ante=10 / unit,
+            depth=1,
+        )
+        for unit in (1, 10)
+    )
+    assert big_blinds.equity == pytest.approx(chips.equity, abs=3e-4)
+
+
+def test_a_later_hand_that_misses_the_tolerance_is_reported(monkeypatch):
+    assert bubble(1).unsolved == 0
+    monkeypatch.setattr("icmstat.decisions._lookahead._MOST_ITERATIONS", 1)
+    assert "A later hand missed" in str(bubble.__wrapped__(1))
+
+
+def test_a_model_that_needs_whole_chips_gets_the_odd_chip_shared():
+    table = {"stacks": [15, 8, 22, 10], "small_blind": 1, "big_blind": 2, "hero": 3, "villain": 0}
+    call = icmstat.all_in(prizes=[55], model="ruin", **table)
+    assert call.tie == pytest.approx(10.5)
