@@ -54,6 +54,10 @@ def as_tables(stacks: ArrayLike, *, batch: bool = True) -> tuple[Floats, bool]:
     array = _as_array(stacks, "stacks", 2 if batch else 1)
     if array.shape[-1] == 0:
         raise InputError("stacks is empty: there are no players")
+    if array.shape[-1] == 1 < len(array):
+        raise InputError(
+            f"stacks is a column of shape {array.shape}; give one table as a flat list"
+        )
     lowest, shortest, longest = extremes(array.ravel())
     if not (lowest >= 0 and longest <= MAX_AMOUNT):
         raise _bad_amount(array, "stacks")

@@ -17,6 +17,7 @@ import icmstat
         ([[5, 1], [np.inf, 1]], [1], r"stacks\[1, 0\] is inf"),
         ([5, 3], [1, -1], r"prizes\[1\] is -1"),
         ([5, 3], [np.nan], r"prizes\[0\] is nan"),
+        ([[5], [3]], [1], "a column"),
         ([], [1], "no players"),
         ([5, 3], [], "prizes is empty"),
         ([0, 0], [1], "no chips"),

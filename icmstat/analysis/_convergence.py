@@ -69,11 +69,8 @@ class Convergence(Result):
             raise InputError(
                 f"no number of trials reaches an error of {error:g}: it levels off at {floor:.4g}"
             )
-        if not self.variance.any():
-            return int(self.trials[0])
-        noisy = self.variance > 0
-        log_noise = np.log(self.variance[noisy]) / 2
-        intercept = np.mean(log_noise - self._noise_rate * np.log(self.trials[noisy]))
+        log_noise = np.log(np.maximum(self.variance, 1e-300)) / 2
+        intercept = np.mean(log_noise - self._noise_rate * np.log(self.trials))
         allowed = (math.log(error - floor) + math.log(error + floor)) / 2
         return max(2, math.ceil(math.exp(min((allowed - intercept) / self._noise_rate, 700))))
 
@@ -111,6 +108,7 @@ class _Step(NamedTuple):
     variance: float
     coverage: float
     pvalue: float
+    saw_nothing: bool  # every replicate gave one answer, though others were possible
 
 
 def convergence(
@@ -200,15 +198,25 @@ def _measure(runs: Iterable[Simulation], exact: Floats) -> _Step:
         variance,
         float(np.mean(covered)),
         table_pvalue(estimate, exact),
+        bool(
+            np.ptp(squares) == 0
+            and variance <= 1e-12 * mean_square
+            and np.any(estimate.highest > estimate.lowest)
+        ),
     )
 
 
 def _summarise(
     steps: Sequence[_Step], exact: Floats, model: str, sampler: Sampler, name: str, replicates: int
 ) -> Convergence:
-    trials, mean_square, relative_error, variance, coverage, pvalues = map(
+    trials, mean_square, relative_error, variance, coverage, pvalues, saw_nothing = map(
         np.array, zip(*steps, strict=True)
     )
+    if saw_nothing.any():
+        raise InputError(
+            f"at {trials[saw_nothing].max():,} trials every replicate gave the same result; "
+            "the outcomes here are too rare for that, so start trials higher"
+        )
     rounding = (1e-14 * exact.max()) ** 2
     if mean_square.min() <= rounding:
         raise InputError(

@@ -125,9 +125,11 @@ def _records(name: str, content: Any) -> Iterator[_Record]:
                 raise InputError("there are no prizes left to win")
         except InputError as error:
             raise InputError(f"{name}, snapshot {index}: {error}") from None
-        yield _Record(
-            stacks, places, as_amounts(payouts, "payouts"), str(label[0]) if label else None
-        )
+        yield _Record(stacks, places, as_amounts(payouts, "payouts"), _label(*label))
+
+
+def _label(value: Any = None) -> str | None:
+    return None if value is None or value != value else str(value)
 
 
 def _labels(records: Sequence[_Record]) -> list[Any]:

@@ -61,10 +61,10 @@ def estimate(
     if family == "equal" or chips >= unknown * ceiling * (1 - _ROUNDING):
         weights = np.ones(unknown)
     elif family in _SHAPES:
-        weights = np.exp(FAMILIES[family].field(unknown, _SHAPES[family]))
+        weights = _narrowed(FAMILIES[family].field(unknown, _SHAPES[family]), ceiling / chips)
     else:
         weights = _profile(unknown, chips, leader)
-    return np.concatenate([given, _share_out(chips, weights, ceiling)])
+    return np.concatenate([given, np.minimum(weights * (chips / weights.sum()), ceiling)])
 
 
 def _with_leader(known: Floats, leader: float, average: float) -> Floats:
@@ -112,8 +112,11 @@ def _profile(players: int, chips: float, leader: float | None) -> Floats:
     return np.maximum(leader * np.exp(-decay * ranks), _LEAST_OF_AVERAGE * chips / players)
 
 
-def _share_out(chips: float, weights: Floats, ceiling: float) -> Floats:
-    """Scale falling weights to sum to ``chips``, holding the largest at ``ceiling`` if need be."""
-    scales = (chips - ceiling * np.arange(len(weights))) / np.cumsum(weights[::-1])[::-1]
-    fits = scales * weights <= ceiling
-    return np.minimum(weights * scales[fits.argmax() if fits.any() else -1], ceiling)
+def _narrowed(logs: Floats, most: float) -> Floats:
+    """Shrink the spread of falling logs until the first holds at most that share of the chips."""
+    from scipy.optimize import brentq
+
+    def excess(power: float) -> float:
+        return 1 / np.exp(power * (logs - logs[0])).sum() - most
+
+    return np.exp((brentq(excess, 0, 1, xtol=1e-15) if excess(1) > 0 else 1) * logs)

@@ -4,6 +4,7 @@ All work on log(stack), where no extreme stack underflows, and on many samples a
 last axis, which makes the bootstrap quick. Parameters are a log scale and one shape.
 """
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -35,6 +36,10 @@ class Family(ABC):
 
     def shown_shape(self, shape: float, players: int) -> float:
         return shape
+
+    def optimism(self, players: int) -> float:
+        """By how much fitting flatters the log-likelihood: AIC's penalty, halved."""
+        return len(self.names)
 
     def field(self, players: int, shape: float) -> Floats:
         """Return the logs of a typical field, largest first."""
@@ -158,6 +163,10 @@ class Profile(Family):
 
     def shown_shape(self, shape: float, players: int) -> float:
         return shape / (players - 1)
+
+    def optimism(self, players: int) -> float:
+        # The ends are fitted too tightly, on average by this factor, which AIC knows nothing of.
+        return len(self.names) + players * math.log((players + 1) / (players - 1))
 
     def field(self, players: int, shape: float) -> Floats:
         return np.linspace(0, -shape, players)

@@ -1,5 +1,6 @@
 """Fit the families to observed stacks, rank them, and test each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,6 +50,9 @@ class FieldFit(Result):
     def __getitem__(self, name: str) -> FamilyFit:
         return {family.name: family for family in self.families}[name]
 
+    def __iter__(self) -> Iterator[str]:
+        return (family.name for family in self.families)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "family": [family.name for family in self.families],
@@ -66,8 +70,9 @@ class FieldFit(Result):
     def summary(self) -> str:
         if self.best.name == "equal":
             return f"All {len(self.stacks):,} stacks are equal: there is no spread to fit."
-        verdict = "is rejected too" if self.best.pvalue < 0.05 else "is not rejected"
-        return f"{len(self.stacks):,} stacks. The best family, {self.best.name}, {verdict} at 5%."
+        passing = ", ".join(family.name for family in self.families if family.pvalue > 0.05)
+        verdict = f"Not rejected at 5%: {passing}." if passing else "All are rejected at 5%."
+        return f"{len(self.stacks):,} stacks. The best family is {self.best.name}. {verdict}"
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -124,7 +129,7 @@ def _fit_family(name: str, logs: Floats, resamples: int, rng: np.random.Generato
         standard_errors={
             key: shrink * each for key, each in zip(family.names, errors, strict=False)
         },
-        aic=float(2 * len(family.names) - 2 * likelihood),
+        aic=float(2 * family.optimism(players) - 2 * likelihood),
         pvalue=float((statistics >= statistic).sum() + 1) / (resamples + 1),
         stacks=np.exp(np.minimum(log_scale + family.field(players, shape[0]), 700)),
     )

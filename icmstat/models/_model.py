@@ -2,14 +2,23 @@
 
 import math
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, InputError, Integers, NoExactSolver, check_choice
-from icmstat.models._orders import Tournament, order_sampler
-from icmstat.sampling._engine import Sampler
+from icmstat._checks import (
+    MAX_TABLE_CELLS,
+    Floats,
+    InputError,
+    Integers,
+    NoExactSolver,
+    as_count,
+    as_stacks,
+    check_choice,
+)
+from icmstat.models._orders import OrderTally, Tournament, order_sampler
+from icmstat.sampling._engine import Sampler, as_generator, check_affordable
 
 
 class Model:
@@ -56,7 +65,10 @@ class Model:
 
     def _solve_places(self, stacks: Floats, places: int) -> Floats:
         table = self.finish_probabilities(stacks.copy(), places)
-        return self._checked(table, (len(stacks), places), "finish_probabilities")
+        chances = self._checked(table, (len(stacks), places), "finish_probabilities")
+        if np.abs(chances - 0.5).max() > 0.5 + 1e-9:
+            raise InputError(f"{self.name}.finish_probabilities returned a value outside 0 to 1")
+        return chances
 
     def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
         rows = (self.equity(stacks.copy(), prizes.copy()) for stacks in tables)
@@ -105,3 +117,17 @@ class BuiltInModel(Model):
         from icmstat.models._exact import equity
 
         return equity(stacks, prizes, model=self)
+
+    def draw_orders(
+        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
+    ) -> Integers:
+        chips = as_stacks(stacks)
+        if len(chips) < 2 or not chips.all():
+            raise InputError("draw_orders takes two or more stacks, all above 0")
+        places = as_count(places, "places", most=len(chips))
+        trials = as_count(trials, "trials", most=MAX_TABLE_CELLS // places)
+        orders = np.empty((trials, places), np.int32)
+        sampler = self._sampler(Tournament(chips, np.ones(1), places), "auto")
+        check_affordable(sampler, trials)
+        cast(OrderTally, sampler.draw).fill(orders, as_generator(rng))
+        return orders

@@ -63,7 +63,7 @@ def order_sampler(
     """Build the sampler that pays each drawn order its prizes."""
     return Sampler(
         method,
-        partial(_tally_orders, tournament, fill),
+        OrderTally(tournament, fill),
         seconds_per_trial,
         lowest=np.zeros(tournament.players),
         highest=np.full(tournament.players, tournament.prizes.max()),
@@ -71,22 +71,27 @@ def order_sampler(
     )
 
 
-def _tally_orders(
-    tournament: Tournament, fill: FillOrders, trials: int, rng: np.random.Generator
-) -> Tally:
-    prizes = tournament.prizes
-    counts = np.zeros((tournament.players, tournament.places), np.int64)
-    sums, squares = np.zeros((2, tournament.players))
-    counts_suffice = tournament.places >= len(prizes)
-    for orders in order_blocks(tournament, trials):
-        fill(orders, rng)
-        _order_kernel.count_places(orders, counts)
-        if not counts_suffice:
-            _order_kernel.pay_places(orders, prizes, sums, squares)
-    totals = counts.astype(float)
-    if counts_suffice:
-        # Not a matrix product: BLAS may split a sum by its thread count, and change the bits.
-        sums, squares = (
-            np.einsum("ij,j", totals[:, : len(prizes)], p) for p in (prizes, prizes**2)
-        )
-    return Tally.from_sums(trials, sums, squares, totals)
+@dataclass(frozen=True)
+class OrderTally:
+    """Draws a chunk of orders, and adds up their prizes and places."""
+
+    tournament: Tournament
+    fill: FillOrders
+
+    def __call__(self, trials: int, rng: np.random.Generator) -> Tally:
+        tournament, prizes = self.tournament, self.tournament.prizes
+        counts = np.zeros((tournament.players, tournament.places), np.int64)
+        sums, squares = np.zeros((2, tournament.players))
+        counts_suffice = tournament.places >= len(prizes)
+        for orders in order_blocks(tournament, trials):
+            self.fill(orders, rng)
+            _order_kernel.count_places(orders, counts)
+            if not counts_suffice:
+                _order_kernel.pay_places(orders, prizes, sums, squares)
+        totals = counts.astype(float)
+        if counts_suffice:
+            # Not a matrix product: BLAS may split a sum by its thread count, and change the bits.
+            sums, squares = (
+                np.einsum("ij,j", totals[:, : len(prizes)], p) for p in (prizes, prizes**2)
+            )
+        return Tally.from_sums(trials, sums, squares, totals)

@@ -21,6 +21,8 @@ MODELS: dict[str, Model] = {
 
 def as_model(model: Any) -> Model:
     found = MODELS.get(model.lower()) if isinstance(model, str) else model
+    if isinstance(found, type) and issubclass(found, Model):
+        raise InputError(f"model must be an instance: write {found.__name__}()")
     if not isinstance(found, Model):
         raise InputError(
             f"model must be {', '.join(MODELS)} or an instance of a subclass of icmstat.Model; "

@@ -45,8 +45,8 @@ def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
     # A larger stack is refused for its running time before any chip moves.
     chips = np.minimum(stacks, 2.0**62).astype(np.int64)
     fill = seeded(partial(play_duels, chips, checkpoint=checkpoint))
-    return replace(
-        order_sampler(tournament, method, fill, duel_seconds),
-        max_seconds=MAX_DUEL_SECONDS,
-        advice="use method 'diffusion', which plays the same game far faster",
-    )
+    sampler = order_sampler(tournament, method, fill, duel_seconds)
+    if duel_seconds <= diffusion_seconds:
+        return sampler
+    advice = "use method 'diffusion', which plays the same game faster"
+    return replace(sampler, max_seconds=MAX_DUEL_SECONDS, advice=advice)

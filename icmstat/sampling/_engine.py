@@ -29,6 +29,7 @@ MAX_SECONDS = 30 * 86_400
 CHUNK_SECONDS = 0.02
 REPLICATES = 16
 _DEFAULT_SECONDS = 10.0
+_MOST_DEFAULT_SECONDS = 60.0
 _FEWEST_TO_STOP = 100
 _SECONDS_PER_CELL = 5e-8
 
@@ -46,7 +47,7 @@ class Sampler:
     replicated: bool = False  # each draw is one observation, not one a trial
     default_trials: int = 100_000
     max_seconds: float = MAX_SECONDS
-    advice: str = "ask for fewer trials or a larger target_se"
+    advice: str = "ask for fewer trials"
 
 
 def as_generator(rng: Seed) -> np.random.Generator:
@@ -91,6 +92,12 @@ def sample(
     elif trials is None:
         affordable = int(_DEFAULT_SECONDS / sampler.seconds_per_trial)
         trials = max(_FEWEST_TO_STOP, min(sampler.default_trials, affordable))
+        check_affordable(sampler, trials)
+        if (seconds := trials * sampler.seconds_per_trial) > _MOST_DEFAULT_SECONDS:
+            raise InputError(
+                f"even {trials} trials by method '{sampler.method}' would take about "
+                f"{duration(seconds)}; to go ahead, say how many trials you want"
+            )
     check_affordable(sampler, trials if trials and target_se is None else _FEWEST_TO_STOP)
 
     entropy = as_generator(rng).bit_generator.random_raw(4).tolist()
@@ -121,7 +128,7 @@ def check_affordable(sampler: Sampler, trials: float) -> None:
     if trials > MAX_TRIALS:
         raise InputError(
             f"that would take about {trials:.0e} trials, past the limit of {MAX_TRIALS:.0e}; "
-            "ask for a larger target_se"
+            "ask for fewer, or for a larger error"
         )
     if (seconds := trials * sampler.seconds_per_trial) > sampler.max_seconds:
         raise InputError(

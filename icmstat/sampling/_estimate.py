@@ -92,10 +92,11 @@ class Estimate:
         from scipy import special
 
         limit = self.highest.copy()
-        room = self.highest - self.mean
         if self.observations < self.trials:
             student = -special.stdtrit(self.observations - 1, tail) * self._usual_error
-            unseen = -np.log(tail) * room / self.trials
+            # Evenly spread points err by one too many or one too few across a jump, so an unseen
+            # error may go either way by the whole span.
+            unseen = -np.log(tail) * (self.highest - self.lowest) / self.trials
             return np.minimum(self.mean + np.maximum(student, unseen), limit)
         rows, span, a, b, centre, deviation = self._beta()
         step = centre - special.ndtri(tail) * deviation
@@ -120,7 +121,7 @@ class Estimate:
         if self.observations < self.trials:
             rows = (excess > 0) & (truth <= self.highest)
             score = excess[rows] / np.maximum(self._usual_error[rows], excess[rows] * 1e-30)
-            unseen = np.exp(-self.trials * excess[rows] / (self.highest - self.mean)[rows])
+            unseen = np.exp(-self.trials * excess[rows] / (self.highest - self.lowest)[rows])
             tail[rows] = np.maximum(special.stdtr(self.observations - 1, -score), unseen)
             return tail
         rows, span, a, b, centre, deviation = self._beta()

@@ -51,6 +51,7 @@ def test_workers_change_nothing():
     ("options", "message"),
     [
         ({"trials": [100, 100]}, "different counts"),
+        ({"stacks": [1e9, 1], "trials": [10, 100]}, "too rare"),
         ({"replicates": 1}, "replicates"),
         ({"trials": [10, 1e11]}, "limit"),
         ({"model": "ruin"}, "another reference"),

@@ -58,3 +58,7 @@ def test_leaders_at_either_extreme(family):
 def test_an_impossible_summary_is_refused(summary, message):
     with pytest.raises(icmstat.InputError, match=message):
         estimate(10, 1000, **summary)
+
+
+def test_a_low_leader_narrows_the_field_without_ties():
+    assert len(np.unique(estimate(800, 48e6, leader=90_000))) >= 799

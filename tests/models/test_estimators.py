@@ -71,3 +71,14 @@ def test_sobol_runs_whole_scrambles_and_reaches_a_target():
     )
     assert alone.standard_error.max() <= 0.01
     assert alone.equity.tolist() == together.equity.tolist()
+
+
+def test_sobol_intervals_hold_for_each_of_three_players():
+    # Here a scramble's mean takes only a few values, and Student's t alone covers 85%.
+    stacks, prizes = [5000, 3000, 2000], [50, 30, 20]
+    exact = icmstat.equity(stacks, prizes)
+    sims = (
+        icmstat.simulate(stacks, prizes, method="sobol", trials=1024, rng=k) for k in range(120)
+    )
+    low, high = np.array([sim.confidence_interval() for sim in sims]).swapaxes(0, 1)
+    assert ((low - 1e-12 <= exact) & (exact <= high + 1e-12)).mean(axis=0).min() > 0.93

@@ -61,3 +61,12 @@ def test_built_in_models_can_be_called_but_not_subclassed():
     assert icmstat.Harville().finish_probabilities(FOUR, 9) @ FOUR == pytest.approx(FOUR_HARVILLE)
     with pytest.raises(TypeError, match="subclass icmstat.Model"):
         type("Mine", (icmstat.Harville,), {})
+
+
+def test_a_users_model_can_draw_from_a_built_in_one():
+    class Squared(icmstat.Model):
+        def draw_orders(self, stacks, places, trials, rng):
+            return icmstat.Harville().draw_orders(stacks**2, places, trials, rng)
+
+    sim = icmstat.simulate(FOUR, FOUR, model=Squared(), rng=1)
+    assert icmstat.compare(sim, reference=icmstat.Harville(2)).consistent

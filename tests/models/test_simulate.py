@@ -81,7 +81,7 @@ def test_the_result_is_a_frozen_table_with_names():
         ({"trials": 2.5}, "whole number"),
         ({"trials": 10**13}, "limit"),
         ({"target_se": 0}, "above 0"),
-        ({"target_se": 1e-9}, "larger target_se"),
+        ({"target_se": 1e-9}, "larger error"),
         ({"workers": 0}, "workers"),
         ({"rng": -1}, "rng"),
         ({"places": -1}, "places"),
