@@ -18,6 +18,7 @@ DIRECTIVES = {
     "initializedcheck": CHECK_BOUNDS,
     "wraparound": False,
     "cdivision": True,
+    "show_performance_hints": not CHECK_BOUNDS,
     # stubtest needs these three to see the modules as their stubs describe them.
     "binding": True,
     "auto_pickle": False,

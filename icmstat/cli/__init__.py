@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -37,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", InputWarning)
-            warnings.showwarning = _show_warning
+            warnings.showwarning = partial(_show_warning, set())
             return _commands.main(arguments, "icmstat", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as request:
         click.echo(request.format_message())
@@ -60,5 +61,7 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
-    print(f"warning: {printable(str(message))}", file=sys.stderr)
+def _show_warning(shown: set[str], message: Warning | str, *details: Any, **more: Any) -> None:
+    if (text := printable(str(message))) not in shown:
+        shown.add(text)
+        print(f"warning: {text}", file=sys.stderr)

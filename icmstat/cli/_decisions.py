@@ -1,11 +1,14 @@
 """The commands ``risk``, ``deal`` and ``pushfold``."""
 
+import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import click
+import numpy as np
 
 import icmstat
-from icmstat._checks import InputError, names_of, quote
+from icmstat._checks import Floats, InputError, InputWarning, names_of, quote
 from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
     AMOUNT,
@@ -20,6 +23,7 @@ from icmstat.cli._options import (
     work_options,
 )
 from icmstat.cli._output import Output
+from icmstat.decisions._blinds import positions
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
 from icmstat.models._model import Model
@@ -42,16 +46,54 @@ blind_options = gather(
         "--big-blind-ante", type=AMOUNT, default=0.0, help="Paid by the big blind alone."
     ),
 )
-others_option = click.option("--others", help="The stacks at other tables: a list or a file.")
+
+
+@dataclass(frozen=True)
+class _Field:
+    """The players at other tables: listed, or estimated from the lobby."""
+
+    others: str | None
+    players: Any
+    average: float | None
+
+    def read(self, inputs: Inputs, stacks: str, prizes: str | None) -> tuple[Floats, Floats, Any]:
+        """Return the table, the other stacks and the prizes."""
+        table, others = inputs.stacks(stacks), inputs.more_stacks(self.others, "--others")
+        if (self.players is None) != (self.average is None):
+            raise InputError("--players and --average go together")
+        if self.average is not None:
+            known = np.append(table[table > 0], others)
+            field = icmstat.fields.estimate(self.players, self.players * self.average, known=known)
+            others = field[len(known) - len(others) :]
+        if prizes is None:
+            return table, others, None
+        ladder = inputs.prizes(prizes)
+        if len(ladder) > len(table) + len(others):
+            warnings.warn(
+                f"{len(ladder):,} places are paid, but only {len(table) + len(others):,} players "
+                "are counted; if more are left, give --players and --average",
+                InputWarning,
+                stacklevel=1,
+            )
+        return table, others, ladder
+
+
+field_options = gather(
+    "field",
+    _Field,
+    others=click.option("--others", help="Stacks at other tables: a list or a file."),
+    players=click.option("--players", type=AMOUNT, help="All players left, to estimate the rest."),
+    average=click.option("--average", type=AMOUNT, help="Their average stack."),
+)
 
 
 @click.command()
 @stacks_option
 @prizes_option
-@others_option
+@field_options
 @input_options
 @model_options
-@click.option("--hero", help="Who faces the all-in: a name, or a seat counted from 1.")
+@click.option("--hero", help="Who faces the all-in: a name, SB, BB, BTN, or a row counted from 1.")
 @click.option("--villain", help="Who is all-in.")
 @click.option("--hand", help="Hero's hand, as in AhKh or QQ.")
 @click.option("--against", help="Villain's range, as in 22+,AT+ or 30%.")
@@ -62,7 +104,7 @@ others_option = click.option("--others", help="The stacks at other tables: a lis
 def risk(
     stacks: str,
     prizes: str,
-    others: str | None,
+    field: _Field,
     inputs: Inputs,
     model: Model,
     hero: str | None,
@@ -83,11 +125,10 @@ def risk(
       icmstat risk --stacks 500,1500,5000,3000 --prizes 50,30,20 --blinds 100/200 \\
         --hero 4 --villain 3 --hand AKo --against 50%
     """
-    chips, field = inputs.stacks(stacks), inputs.more_stacks(others, "--others")
-    ladder = inputs.prizes(prizes, len(chips) + len(field))
+    chips, others, ladder = field.read(inputs, stacks, prizes)
 
     def factors() -> icmstat.BubbleFactors:
-        return icmstat.bubble_factors(chips, ladder, model=model, others=field)
+        return icmstat.bubble_factors(chips, ladder, model=model, others=others)
 
     result: icmstat.AllIn | icmstat.BubbleFactors
     if hero is not None and villain is not None:
@@ -95,8 +136,10 @@ def risk(
             "hero": _seat(hero, "--hero", chips),
             "villain": _seat(villain, "--villain", chips),
         }
+        if not (blinds["big_blind"] or bets):
+            warnings.warn("no --blinds given: the pot starts empty", InputWarning, stacklevel=1)
         call |= seats | {"bets": inputs.amounts(bets, "--bets") if bets else None}
-        result = icmstat.all_in(chips, ladder, others=field, model=model, **blinds, **call)
+        result = icmstat.all_in(chips, ladder, others=others, model=model, **blinds, **call)
     elif any([hero, villain, bets, *blinds.values(), *call.values()]):
         raise InputError("pricing a call needs both --hero and --villain")
     else:
@@ -109,10 +152,11 @@ def _seat(text: str, flag: str, stacks: Any) -> int:
     names = [name.casefold() for name in names_of(stacks) or ()]
     if names.count(text.casefold()) == 1:
         return names.index(text.casefold())
-    if text in (seats := [str(seat + 1) for seat in range(len(stacks))]):
-        return seats.index(text)
+    for seats in [str(seat + 1) for seat in range(len(stacks))], positions(len(stacks)):
+        if text.upper() in seats:
+            return seats.index(text.upper())
     raise InputError(
-        f"{flag} {quote(text)} is not one player's name or a seat from 1 to {len(stacks)}"
+        f"{flag} {quote(text)} is not one name, a position or a row from 1 to {len(stacks)}"
     )
 
 
@@ -135,7 +179,7 @@ def deal(table: Table, output: Output, **options: Any) -> None:
 @click.command()
 @stacks_option
 @click.option("--prizes", help="Prizes from first place down. Without them, chips are the value.")
-@others_option
+@field_options
 @input_options
 @model_options
 @blind_options
@@ -147,12 +191,13 @@ def deal(table: Table, output: Output, **options: Any) -> None:
 )
 @click.option("--prune", default=1e-5, show_default=True, help="Follow no line less likely.")
 @click.option("--tolerance", default=1e-4, show_default=True, help="As a share of the pool.")
+@click.option("--max-iterations", default=2000, show_default=True, help="For the hand shown.")
 @work_options
 @output_options(plot=True)
 def pushfold(
     stacks: str,
     prizes: str | None,
-    others: str | None,
+    field: _Field,
     inputs: Inputs,
     blinds: dict[str, Any],
     next_blinds: tuple[str, ...],
@@ -171,11 +216,12 @@ def pushfold(
     """
     if not blinds["big_blind"]:
         raise InputError("give the blinds, as in --blinds 50/100")
-    chips, field = inputs.stacks(stacks), inputs.more_stacks(others, "--others")
-    ladder = None if prizes is None else inputs.prizes(prizes, len(chips) + len(field))
+    if next_blinds and not options["depth"]:
+        raise InputError("--next-blinds needs a --depth of 1 or more")
+    chips, others, ladder = field.read(inputs, stacks, prizes)
     later = [inputs.amounts(level, "--next-blinds") for level in next_blinds]
     spot = icmstat.push_fold(
-        chips, ladder, others=field, next_blinds=later, **blinds, **options, **work
+        chips, ladder, others=others, next_blinds=later, **blinds, **options, **work
     )
     output.write(spot, lambda: icmstat.plot.strategies(spot))
 

@@ -84,9 +84,9 @@ def field(
     stacks = [stack, *inputs.more_stacks(known, "--known")]
     fields = {
         name: icmstat.fields.estimate(players, total, leader=leader, known=stacks, family=name)
-        for name in dict.fromkeys([family, "gamma", "lognormal", "exponential", "equal"])
+        for name in dict.fromkeys([family, "gamma", "lognormal", "profile", "equal"])
     }
-    ladder = inputs.prizes(prizes, int(players))
+    ladder = inputs.prizes(prizes)[: int(players)]
     equities = [float(icmstat.equity(field, ladder)[0]) for field in fields.values()]
     output.write(
         _Valuation(fields, equities, ladder), lambda: icmstat.plot.field(fields, stack=stack)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError, InputWarning, as_prizes
+from icmstat._checks import Floats, InputError, InputWarning
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
 from icmstat.io._prizes import prizes_from, read_prizes
@@ -39,7 +39,7 @@ class Inputs:
     def more_stacks(self, text: str | None, flag: str) -> Floats:
         return np.zeros(0) if text is None else np.asarray(self.stacks(text, flag))
 
-    def prizes(self, text: str, players: int) -> Floats:
+    def prizes(self, text: str) -> Floats:
         if self._is_file(text, "--prizes"):
             listed = read_prizes(
                 text,
@@ -58,7 +58,7 @@ class Inputs:
                 InputWarning,
                 stacklevel=1,
             )
-        return as_prizes(listed, players)
+        return listed
 
     def _is_file(self, text: str, flag: str) -> bool:
         if text == "-":

@@ -88,7 +88,7 @@ input_options = gather(
 
 def _read_table(stacks: str, prizes: str, inputs: Inputs) -> Table:
     chips = inputs.stacks(stacks)
-    return Table(chips, inputs.prizes(prizes, len(chips)))
+    return Table(chips, inputs.prizes(prizes))
 
 
 table_options = gather(
@@ -164,8 +164,7 @@ def output_options(*, plot: bool) -> Decorator:
             "--format",
             "form",
             type=click.Choice(["table", "json", "csv"], case_sensitive=False),
-            default="table",
-            show_default=True,
+            help="[default: by the ending of --output, else table]",
         ),
         "path": click.option("--output", "path", metavar="FILE", help="Write the result here."),
     }

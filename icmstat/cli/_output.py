@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
 import numpy as np
 
 from icmstat._checks import InputError
@@ -28,13 +29,15 @@ _FIGURE_FORMATS = (".png", ".pdf", ".svg")
 class Output:
     """Where a command's result goes. Paths are checked at once, not after a long run."""
 
-    form: str
+    form: str | None
     path: str | None
     figure_path: str | None = None
 
     def __post_init__(self) -> None:
         paths = [Path(path) for path in (self.path, self.figure_path) if path is not None]
         for path in paths:
+            if any(_same_file(path, source) for source in _input_arguments()):
+                raise InputError(f"cannot write {path}: it is also an input")
             if path.is_dir():
                 raise InputError(f"cannot write {path}: it is a folder")
             if not path.parent.is_dir():
@@ -46,7 +49,8 @@ class Output:
 
     def write(self, result: Result, draw: "Callable[[], Axes] | None" = None) -> None:
         """Render everything first, so that a failure leaves existing files as they were."""
-        text = {"table": _table, "json": _json, "csv": _csv}[self.form](result)
+        form = self.form or Path(self.path or "").suffix[1:].lower()
+        text = {"json": _json, "csv": _csv}.get(form, _table)(result)
         if draw and self.figure_path:
             picture = io.BytesIO()
             figure: Any = draw().figure
@@ -58,6 +62,16 @@ class Output:
             sys.stdout.flush()
         elif self.path:
             _replace(self.path, text.encode(errors="backslashreplace"))
+
+
+def _input_arguments() -> list[str]:
+    given = click.get_current_context().params
+    texts = [given.get(name) for name in ("stacks", "prizes", "others", "known")]
+    return [*filter(None, texts), *given.get("paths", ())]
+
+
+def _same_file(path: Path, text: str) -> bool:
+    return path.is_file() and os.path.isfile(text) and path.samefile(text)
 
 
 def _replace(name: str, content: bytes) -> None:

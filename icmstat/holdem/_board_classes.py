@@ -30,7 +30,11 @@ def _made_hands(board: Sequence[int]) -> dict[str, NDArray[np.bool_]]:
     ranks = np.array(board) // 4
     high, low = HIGH // 4, LOW // 4
     pocket, hits = high == low, np.isin(high, ranks).astype(int) + np.isin(low, ranks)
-    pairs = np.isin(kind, ["pair", "two pair"]) & improves
+    # Under two higher pairs on the board, a pair from the hole cards does not play.
+    board_pairs = np.flatnonzero(np.bincount(ranks) == 2)
+    own_pair = np.where(pocket | np.isin(high, ranks), high, low)
+    plays = own_pair > board_pairs[0] if len(board_pairs) == 2 else True
+    pairs = np.isin(kind, ["pair", "two pair"]) & improves & plays
     pair = pairs & ((hits == 1) | pocket)
     return {
         "pair": pair,

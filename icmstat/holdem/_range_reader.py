@@ -40,6 +40,11 @@ J7s Q4s Q7o T9o J8o K3o Q6o Q3s 98s T7s J6s K2o 22 Q2s Q5o J5s T8o J7o Q4o 97s J
 """.split()  # noqa: SIM905
 
 _CLASS = re.compile(r"([2-9tjqka])([2-9tjqkax])([so]?)")
+# Decimal commas, a plus or minus that may be arithmetic, and a hand that has no class of its own.
+_TWO_READINGS = re.compile(
+    r"(?i)(?<![^ ,;])(?:[^ ,;]*(?::0,[0-9]+(?![^ ,;])| \+ [^ ,;]+| -[^ ,;]+)|[0-9]+,[0-9]+%)"
+    r"|straight flush(?!draw)"
+)
 _NUMBER = r"[0-9]+\.?[0-9]*|\.[0-9]+"
 
 
@@ -66,7 +71,12 @@ def read_range(text: str, board: Sequence[int]) -> Floats:
 def _entries(text: str) -> Iterator[tuple[str, float]]:
     """Yield each token with its weight: its own, or that of the brackets around it."""
     text = " ".join(spell_suits(text).split())
-    text = re.sub(r"(?i)\bany ?(two|2)( cards)?\b", "random", text)
+    text = re.sub(r"(?i)\bany ?(two|2)( cards)?\b|\bany(?= ?([,;:]|$))", "random", text)
+    if doubt := _TWO_READINGS.search(text):
+        raise InputError(
+            f"{quote(doubt[0])} has two readings; part hands with a comma and a space, write "
+            "decimals with a point, and remove a hand with a weight of 0, as in AQ:0"
+        )
     text = re.sub(r"(?i)\btop ?(?=[0-9.]+ ?%)", "", text)
     text = re.sub(r" ?([-:]) ?| ([+%])", lambda match: match[1] or match[2], text)
     text = re.sub(rf"(?i)(?<![^ ,;\]])({CARD}) ({CARD})\b", r"\1\2", text)
@@ -98,7 +108,7 @@ def _weight(text: str, token: str) -> float:
 
 def _combos(typed: str) -> Integers:
     token = typed.lower()
-    if token in ("random", "any", "xx", "none"):
+    if token in ("random", "xx", "none"):
         return np.arange(0 if token == "none" else COMBOS)
     if re.fullmatch(rf"({_NUMBER})%", token):
         return _top_share(token)
@@ -110,7 +120,8 @@ def _combos(typed: str) -> Integers:
     if start and end and start[3] == end[3] and not (dash and token.endswith("+")):
         pairs = _dashed(start, end) if dash else _single(start, token.endswith("+"))
     if pairs is None or (start and start[3] and pairs[0][0] == pairs[0][1]):
-        raise InputError(f"unknown range token {quote(typed)}")
+        hint = f"; for the top hands write {typed}%" if re.fullmatch(_NUMBER, token) else ""
+        raise InputError(f"unknown range token {quote(typed)}{hint}")
     wanted = np.zeros((13, 13), bool)
     wanted[tuple(zip(*pairs, strict=True))] = True
     suits = {"s": SUITED, "o": ~SUITED}.get(first[2:], True)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 _ROLES = {
     "stack": r"(chip ?)?(chips?|stacks?|counts?)( size)?|fichas|jetons|tapis",
-    "prize": r"prizes?|payouts?|pays?|paid|winnings|money|amount|cash|award|preis|premio|gain",
+    "prize": (
+        r"prizes?|payouts?|pays?|paid|winnings|money|amount|cash|award"
+        r"|preis(geld)?|premios?|gains?"
+    ),
     "percent": r"percent(age)?|pct|share|%",
     "name": r"players?|names?|nick(name)?|(user|screen) ?name|spieler|joueur|jugador",
     "place": r"places?|pos(ition)?s?|rank(ing)?|finish|from|platz|#|no",

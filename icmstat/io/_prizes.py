@@ -94,12 +94,14 @@ def _in_money(ladder: Floats, percentage: Cell | None, pool: float | None) -> Fl
             raise percentage.error("is a percentage; give the prize pool with --pool (pool=)")
         return ladder
     pool, total = as_number(pool, "pool", positive=True), ladder.sum()
-    if abs(total - 1) <= _ROUNDED_PERCENT / 100 and not (
-        percentage and is_percentage(percentage.text)
-    ):
-        return ladder * pool
-    if percentage and total > 100 + _ROUNDED_PERCENT:
+    if not (percentage and is_percentage(percentage.text)):
+        if abs(total - 1) <= _ROUNDED_PERCENT / 100:
+            return ladder * pool
+        if total < 1 or (not percentage and abs(total - 100) > _ROUNDED_PERCENT):
+            raise InputError(
+                f"these prizes add up to {total:,.10g}, not to 100 or 1; write each share with a % "
+                "sign, or leave out --pool (pool=) if they are amounts"
+            )
+    if total > 100 + _ROUNDED_PERCENT:
         warnings.warn(f"the percentages add up to {total:.4g}", InputWarning, stacklevel=3)
-    if not percentage and abs(total - 100) > _ROUNDED_PERCENT:
-        raise InputError(f"a pool is for percentages, but these prizes add up to {total:,.10g}")
     return ladder * pool / 100

@@ -5,16 +5,16 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from icmstat._checks import InputError, InputWarning, quote
 from icmstat.io._headers import best_columns, names_a_column
+from icmstat.io._margins import part_data
 from icmstat.io._numbers import Cell, is_amount, parse_amounts
 from icmstat.io._text import Row
 
 _SAMPLED_ROWS = 200
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)( .*)?|(prize )?pool|chips in play")
-_AVERAGE = re.compile(r"(average|avg|mean)( .*)?")
 # Totals of amounts such as 1.2M are rounded too.
 _TOTAL_TOLERANCE = 0.02
 
@@ -61,37 +61,49 @@ def find_sheet(rows: Sequence[Row], name: str, wanted: Wanted, column: str | int
         headings, body = [], list(rows[start:])
     else:
         headings = rows[header].cells
-        body = [row for row in rows[header + 1 :] if row.cells != headings]
+        body = _one_table([row for row in rows[header + 1 :] if row.cells != headings])
     if not body:
         raise InputError(f"{name} has a heading but no {wanted.noun}")
     chosen = _choose_column(headings, body, name, wanted, column)
     if header is None and start:
         _check_title(rows[start - 1], body[0], chosen, name)
-    data, totals = _sort_rows(body, chosen, name)
+    data, totals = part_data(body, chosen, wanted.noun)
     if not data:
         raise InputError(f"{name} holds no {wanted.noun}")
     _check_widths(data, len(headings), chosen, name)
     return Sheet(name, headings, chosen, data, totals)
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
+def _one_table(rows: list[Row]) -> list[Row]:
+    """Stop at the headings of another table, further down the same sheet."""
+    for index, (above, row) in enumerate(pairwise(rows), 1):
+        if row.line > above.line + 1 and _heads_a_table(row):
+            return rows[:index]
+    return rows
+
+
+def _heads_a_table(row: Row) -> bool:
+    return sum(map(names_a_column, row.cells)) > 1 and not any(map(is_amount, row.cells))
 
 
 def _find_header(rows: Sequence[Row], wanted: Wanted, column: str | int | None) -> int | None:
     """Pick the row of text that names the most columns, the wanted one above all."""
-    usual_width = sorted(map(_filled, rows))[len(rows) // 2] if rows else 0
+    usual_width = sorted(row.filled for row in rows)[len(rows) // 2] if rows else 0
     header, best, figures_above = None, 0, 0
     for index, row in enumerate(rows):
         if any(map(is_amount, row.cells)):
-            figures_above += _filled(row) >= usual_width
-        elif _filled(row) > 1 or usual_width == 1:
+            figures_above += row.filled >= usual_width
+        elif row.filled > 1 or usual_width == 1:
             asked = str(column).casefold() in map(str.casefold, row.cells)
             named = asked or any(best_columns(row.cells, role) for role in wanted.roles)
             # A few figures, such as the entries, may stand above a heading that names the amounts.
-            in_place = figures_above <= len(rows) - index if named else not figures_above
+            starts_table = _heads_a_table(row) and row.line > rows[index - 1].line + 1
+            in_place = not figures_above or (
+                named and (starts_table or figures_above <= len(rows) - index)
+            )
             has_slip = not named and any(re.match(r"\W*\d", cell) for cell in row.cells)
             score = sum(map(names_a_column, row.cells)) + 2 * named
+            score += 10 * (named and _heads_a_table(row))
             if score > best and in_place and not has_slip:
                 header, best = index, score
     return header
@@ -111,7 +123,7 @@ def _check_title(title: Row, first: Row, column: int, name: str) -> None:
     where = f"{name}, line {title.line}"
     cell = title.cell(column) or str(title).split()[-1]
     adjoins = title.line + 1 == first.line
-    if re.match(r"\W*\d", cell) and not is_amount(cell) and (adjoins or _filled(title) > 1):
+    if re.match(r"\W*\d", cell) and not is_amount(cell) and (adjoins or title.filled > 1):
         raise Cell(cell, where).error("is not a number")
     if adjoins and len(first.cells) > 1 and not names_a_column(str(title)):
         warnings.warn(
@@ -141,7 +153,11 @@ def _choose_column(
     named = next(filter(None, (best_columns(headings, role) for role in wanted.roles)), [])
     if len(named) > 1:
         named = [each for each in named if each in numeric] or named
-    labels = best_columns(headings, "place") + best_columns(headings, "name")
+    labels = [
+        each
+        for role in ("place", "name", "stack", "prize")
+        for each in best_columns(headings, role)
+    ]
     found = named or [each for each in numeric if each not in labels]
     if not named and len(found) > 1:
         found = [each for each in found if not _counts_rows(body, each)] or found
@@ -165,45 +181,6 @@ def _counts_rows(rows: Sequence[Row], column: int) -> bool:
         return True
     numbers = sorted(int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,7}", cell))
     return numbers[:1] == [1] and len(set(numbers)) == len(numbers) and numbers[-1] < 2 * len(rows)
-
-
-def _sort_rows(body: Sequence[Row], column: int, name: str) -> tuple[list[Row], list[Row]]:
-    """Part the data from its totals, and drop averages, comments and the notes at the foot."""
-    upwards = range(len(body) - 1, -1, -1)
-    last = next((at for at in upwards if is_amount(body[at].cell(column))), len(body))
-    data: list[Row] = []
-    totals: list[Row] = []
-    for at, row in enumerate(body):
-        if column == 0 and _TOTAL.fullmatch(row.cells[0].casefold()):
-            row = Row(row.line, row.cells[::-1])  # "Total: 10000" under a bare column
-        cell = row.cell(column)
-        labels = [text for each, text in enumerate(row.cells) if text and each != column]
-        label = labels[0].casefold().strip(" :*") if labels else ""
-        set_apart = at > last and (bool(totals) or row.line > body[last].line + at - last)
-        is_note = str(row).startswith("#") or (set_apart and not re.match(r"\W*\d", str(row)))
-        if is_note and _filled(row) == 1 and not is_amount(cell):
-            continue
-        at_an_end = not data or at >= last - 2
-        if at_an_end and _TOTAL.fullmatch(label):
-            totals += [row] if cell else []
-        elif not (at_an_end and _AVERAGE.fullmatch(label) and _is_mean(cell, data, column)):
-            data.append(row)
-    if (
-        len(data) > 2
-        and _filled(data[-1]) == 1 < _filled(data[-2])
-        and is_amount(data[-1].cell(column))
-    ):
-        totals.append(data.pop())
-    return data, totals
-
-
-def _is_mean(text: str, rows: Sequence[Row], column: int) -> bool:
-    try:
-        values = parse_amounts([Cell(row.cell(column), "") for row in rows])
-        mean = parse_amounts([Cell(text, "")])[0]
-    except InputError:
-        return False
-    return math.isclose(mean * len(values), sum(values), rel_tol=_TOTAL_TOLERANCE) and bool(values)
 
 
 def _check_widths(rows: Sequence[Row], headings: int, column: int, name: str) -> None:

@@ -21,6 +21,7 @@ _SAMPLED_LINES = 300
 _COMMA_IN_NUMBER = re.compile(
     r"(?<![\w,.–-])(?:[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}|\d[\d.]*,\d\d?)(?![\d,])"
 )
+_HAND_HISTORY = re.compile(r"Seat \d+: (.+) \(([^()]{1,30}?) in chips")
 
 
 class Row(NamedTuple):
@@ -29,6 +30,10 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join(filter(None, self.cells))
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -69,7 +74,24 @@ def split_rows(text: str, name: str, delimiter: str | None, *, has_places: bool)
         delimiter = _find_delimiter(lines[:_SAMPLED_LINES], name, has_places)
     mark = DELIMITERS.get(delimiter, delimiter)
     rows = _delimited(lines, mark, name) if mark.strip(" ") else _typed(lines, mark, name)
-    return [row for row in rows if any(map(str.isalnum, "".join(row.cells)))]
+    return _paired([row for row in rows if any(map(str.isalnum, "".join(row.cells)))])
+
+
+def _paired(rows: list[Row]) -> list[Row]:
+    """A table pasted from a web page may have one cell a line: a label, then its amount."""
+    if len(rows) < 4 or len(rows) % 2 or any(len(row.cells) > 1 for row in rows):
+        return rows
+    labels, amounts = rows[::2], rows[1::2]
+    counted = len(rows) > 4 and all(
+        row.cells == [str(place)] for place, row in enumerate(labels, 1)
+    )
+    if not (counted or not any(is_amount(str(row)) for row in labels)):
+        return rows
+    if not all(is_amount(str(row)) for row in amounts):
+        return rows
+    return [
+        Row(row.line, label.cells + row.cells) for label, row in zip(labels, amounts, strict=True)
+    ]
 
 
 def _delimited(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
@@ -90,6 +112,8 @@ def _delimited(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
 def _find_delimiter(sample: Sequence[str], name: str, has_places: bool) -> str:
     # What stands in quotes is one cell, and so says nothing about the delimiter.
     bare = [re.sub(r'"[^"]*"', "_0_", line).strip("\n ") for line in sample]
+    if any(map(_HAND_HISTORY.match, sample)):
+        return "none"
     for line in sample:
         for mark in "\t;|,":
             if sum(map(names_a_column, line.split(mark))) > 1:
@@ -121,6 +145,10 @@ def _typed(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
     """Read lines such as "4th to 6th: $500", "alfa 5,000", or columns lined up with spaces."""
     columns = 0
     for number, line in enumerate(map(str.strip, lines), 1):
+        if seat := _HAND_HISTORY.match(line):
+            yield Row(number, list(seat.groups()))
+            continue
+        line = re.sub(r"(?i) ?\([0-9.,]+ ?bbs?\)$", "", line)
         words = line.split()
         if len(aligned := re.split(r"\s{2,}", line)) > 1:
             yield Row(number, aligned)

@@ -23,7 +23,7 @@ def bubble_factors(factors: BubbleFactors, *, ax: "Axes | None" = None) -> "Axes
     image = ax.imshow(
         premium, cmap="Oranges", vmin=min(premium.min(), 0), vmax=max(premium.max(), 1)
     )
-    ax.figure.colorbar(image, ax=ax, label="risk premium (percentage points)")
+    ax.figure.colorbar(image, ax=ax, label="shade: risk premium (percentage points)")
     if seats <= _MOST_LABELLED_SEATS:
         for hero, villain in np.argwhere(~premium.mask):
             colour = "white" if premium[hero, villain] > 0.6 * image.get_clim()[1] else "black"
@@ -51,6 +51,9 @@ def strategies(spot: PushFold, *, ax: "Axes | None" = None) -> "Axes":
                 0.9 / (seats - 1),
             )
             chart = ax.inset_axes(cell)
+            if seat > opener and not spot.strategy(opener):
+                chart.set_axis_off()
+                continue
             draw_grid(chart, hands.grid(), font_size=5)
             chart.set_title(f"{names[seat]} {action}: {hands.share:.1%}", fontsize=10)
     ax.set_axis_off()

@@ -25,6 +25,8 @@ def equity_by_stack(
     With ``baseline``, one of the labels, plot the others' relative difference from it.
     """
     chips = as_stacks(stacks)
+    if not isinstance(equities, Mapping):
+        raise InputError('equities must be a dict of labels to equities, as in {"mine": values}')
     lines = {label: as_amounts(values, str(label)) for label, values in equities.items()}
     for label, values in lines.items():
         if len(values) != len(chips):
@@ -41,4 +43,5 @@ def equity_by_stack(
     for label, values in lines.items():
         style = series(list(equities).index(label), markevery=max(1, len(order) // 25))
         ax.plot(chips[order], values[order], label=legend_label(label), **style)
+    ax.xaxis.set_major_formatter("{x:,.10g}")
     return finish(ax, "Equity by stack size", "stack (chips)", ylabel)

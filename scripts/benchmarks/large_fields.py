@@ -1,23 +1,32 @@
 """Exact Harville for large fields, beside the C library Sarose550/ICM."""
 
+import contextlib
 import ctypes
+import os
+import tempfile
 import tracemalloc
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from examples import gamma_field, ladder
 from numpy.typing import NDArray
 
 import icmstat
 from benchmarks.timing import best_time, report
+from examples import gamma_field, ladder
 
 CASES = [(100, 15, 2), (1000, 150, 20), (1000, 1000, 4), (10_000, 1500, 100), (10_000, 10_000, 5)]
 
 
 def large_fields(options: Namespace) -> None:
-    peer = _load_peer(options.icm_library) if options.icm_library else None
+    library = options.icm_library and os.path.abspath(options.icm_library)
+    # The peer saves its FFT plans in the current folder.
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        _time_fields(_load_peer(library) if library else None)
+
+
+def _time_fields(peer: Callable[..., NDArray] | None) -> None:
     if peer is None:
         print("(pass --icm-library to time the peer too)")
     peer_times = {}

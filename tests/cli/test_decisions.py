@@ -11,7 +11,7 @@ def test_risk_gives_factors_or_a_decision(run, refuse, tmp_path):
     assert "Decision: call" in run(*call, "--hand", "AA")
     assert json.loads(run(*call, "--hand", "AQo", "--format", "json"))["decision"] == "fold"
     assert "--villain" in refuse("risk", *TABLE, "--hand", "AA")
-    assert "seat from 1 to 4" in refuse("risk", *TABLE, "--hero", 0, "--villain", 1)
+    assert "row from 1 to 4" in refuse("risk", *TABLE, "--hero", 0, "--villain", 1)
 
 
 def test_an_infinite_factor_is_valid_json(run):
@@ -30,3 +30,21 @@ def test_pushfold_prints_ranges_and_charts_them(run, refuse, tmp_path):
     assert sum(row["equity"] for row in answer["rows"]) == pytest.approx(20)
     assert (answer["depth"], answer["calls"][0]["against"]) == (1, "SB")
     assert "--blinds" in refuse("pushfold", *TABLE)
+
+
+def test_a_table_in_a_larger_field(run, tmp_path):
+    (tmp_path / "prizes.txt").write_text("1st: 3000\n2nd: 2000\n3-40: 100")
+    call = (
+        "risk",
+        "--stacks",
+        "40k,250k,90k",
+        "--prizes",
+        tmp_path / "prizes.txt",
+        "--blinds",
+        "5k/10k",
+    )
+    seats = "--hero", "bb", "--villain", "SB"
+    assert "big blind, 90,000" in run(*call, *seats)
+    assert "--players" in run.warnings
+    assert "with 41 players left" in run(*call, *seats, "--players", 41, "--average", "100k")
+    assert run.warnings == ""

@@ -93,3 +93,9 @@ def test_a_failed_run_keeps_existing_files(run, refuse, odd, tmp_path, monkeypat
 
 def test_the_version(run):
     assert icmstat.__version__ in run("--version")
+
+
+def test_output_follows_its_ending_and_spares_the_input(run, refuse, odd, tmp_path):
+    run("equity", *odd, "--output", tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text())["model"] == "Harville"
+    assert "also an input" in refuse("equity", *odd, "--output", odd[1])

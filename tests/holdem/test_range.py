@@ -110,3 +110,15 @@ def test_an_unknown_token_is_named(token):
 def test_malformed_ranges_are_refused(text):
     with pytest.raises(icmstat.InputError):
         Range(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["any pair", "straight flush", "AA:0,75", "22,5%", "JJ + AK", "AK -AQ"]
+)
+def test_text_with_two_readings_is_refused(text):
+    with pytest.raises(icmstat.InputError, match="two readings|'any'"):
+        Range(text, "QsJs3d")
+
+
+def test_a_pair_under_two_on_the_board_does_not_play():
+    assert Range("pair", "QsQdJsJd") == Range("KK+")

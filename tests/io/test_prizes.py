@@ -38,11 +38,13 @@ def structure(name="main", **more):
         "From,To,%,Prize,Total prize\n"
         "1,1,45,5000,5000\n2,,27,3000,3000\n3,3,14,1500,1500\n4,6,5,500,1500",
         "5000\n3000\n1500\n500\n500\n500",
+        "1\n$5,000\n2\n$3,000\n3\n$1,500\n4\n$500\n5\n$500\n6\n$500",
+        "player,chips\na,9\nb,8\n\nplace,prize\n1,5000\n2,3000\n3,1500\n4-6,500\nPrize pool,11000",
         "Seat,Player,Chips,Payout\n"
         "3,a,9,5000\n1,b,8,3000\n2,c,7,1500\n5,d,6,500\n4,e,5,500\n6,f,4,500\n7,g,3,",
         json.dumps({"name": "/", "folders": [], "structures": [structure(bountyType="None")]}),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_layouts(read, text, encoding):
@@ -72,6 +74,8 @@ def test_percentages_take_a_pool(read, text):
         ("place,prize\n1-999999999,5", {}, "limit"),
         ("1st 50%\n2nd 30%", {}, "line 1: '50%'.*--pool"),
         ("1st 50%\n2nd 300", {"pool": 10}, "mixes percentages"),
+        ("place,percent\n1,0.3\n2,0.2", {"pool": 800}, "% sign"),
+        ("player,chips\na,5\nb,3", {}, "no column of prizes"),
         ("500\n300", {"pool": 800}, "add up to 800"),
         ("500\n300\n200\n1000", {}, "line 4.*Total"),
         ('{"prizes": {"2": 5}}', {}, "first place is missing"),

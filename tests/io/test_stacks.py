@@ -37,6 +37,14 @@ NAMED = {
         GROUPED,
         ',Total,"10,000",\n,Average,"2,500",\n\nSource: the floor\n',
     ),
+    "facts at the foot": table(
+        "player,chips\n", "{},{}", foot="\nBig blind,100\nAnte,100\nPrize pool,9"
+    ),
+    "prizes further down": table("player,chips\n", "{},{}", foot="\nplace,prize\n1,50\n2,30"),
+    "prizes above": table("place,prize\n1,50\n2,30\n\nplayer,chips\n", "{},{}"),
+    "hand history": table("", "Seat {2}: {0} ({1} in chips, $5 bounty)", GROUPED),
+    "with big blinds": table("", "{} - {} (4.5 bb)", GROUPED),
+    "one cell a line": table("", "{}\n{}", GROUPED),
     "unlabelled total": table("player,chips\n", "{},{}", foot=",10000\n"),
     "derived columns": table("Player,Chips (BB),Chip %,Chip count,Chip change\n", "{},4,5,{},6"),
     "european": table("Name;Stack\n", "{};{}", ["5.000", "3.000,00", "1.500", "500"]),
@@ -136,6 +144,7 @@ def test_what_is_ambiguous_names_the_flag_that_settles_it(read, text, message, o
         ("player,chips\na,5\nb,3\nTotal,20", "line 4: '20' is a total, but the rows add up to 8"),
         ('player,chips\n"a,5\nb,3\nc",4', "line 2: a quotation mark"),
         ("player,chips\n", "no stacks"),
+        ("place,prize\n1,50\n2,30", "no column of stacks"),
         ("rank\n1\n2\n3", "no column of stacks"),
         ("PK\x03\x04\0\0", "save it as CSV"),
         (" \n", "empty"),
@@ -157,3 +166,9 @@ def test_names_stay_as_typed_and_reach_results(read):
 def test_an_unlabelled_sum_is_warned_of(read):
     with pytest.warns(icmstat.InputWarning, match="line 4 is the sum"):
         assert len(read("5\n3\n2\n10")) == 4
+
+
+def test_a_last_row_that_may_be_a_player_is_never_dropped_in_silence(read):
+    assert len(read("a,5\nb,3\nAnte,4")) == 3
+    with pytest.warns(icmstat.InputWarning, match="line 3: took 'Average 4'"):
+        assert len(read("a,5\nb,3\nAverage,4")) == 2
