@@ -1,7 +1,7 @@
 """The four-player example: exact equities, two simulations, and a verdict on each."""
 
 import numpy as np
-from examples import FOUR_PLAYERS, save
+from common import FOUR_PLAYERS, save
 
 import icmstat
 

@@ -1,6 +1,6 @@
 """What each model predicted against what real players won, by stack size."""
 
-from examples import real_data, save
+from common import real_data, save
 
 import icmstat
 

@@ -1,6 +1,6 @@
 """The literal chip duel converges to gambler's ruin, and not to Harville."""
 
-from examples import FOUR_PLAYERS, save
+from common import FOUR_PLAYERS, save
 
 import icmstat
 

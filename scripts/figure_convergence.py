@@ -1,6 +1,6 @@
 """Error against trials for each Harville estimator, and the coverage of their intervals."""
 
-from examples import HUNDRED_PLAYERS, ladder, save
+from common import HUNDRED_PLAYERS, ladder, save
 
 import icmstat
 

@@ -1,7 +1,7 @@
 """Distributions fitted to a real field, and what estimating a field costs in equity."""
 
 import numpy as np
-from examples import real_data, save
+from common import real_data, save
 from matplotlib.figure import Figure
 
 import icmstat

@@ -1,7 +1,7 @@
 """The error of sampled hand equity around the exact value, and the range that it is against."""
 
 import numpy as np
-from examples import save
+from common import save
 from matplotlib.figure import Figure
 
 import icmstat

@@ -1,7 +1,7 @@
 """How look-ahead moves each seat's equity away from static ICM on a four-player bubble."""
 
 import numpy as np
-from examples import save
+from common import save
 from matplotlib.figure import Figure
 
 import icmstat

@@ -1,7 +1,7 @@
 """The three models' equity by stack size, on the 100-player field."""
 
 import numpy as np
-from examples import HUNDRED_PLAYERS, ladder, save
+from common import HUNDRED_PLAYERS, ladder, save
 from matplotlib.figure import Figure
 
 import icmstat

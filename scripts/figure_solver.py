@@ -4,7 +4,7 @@ import timeit
 from functools import partial
 
 import numpy as np
-from examples import gamma_field, ladder, save
+from common import gamma_field, ladder, save
 from matplotlib.figure import Figure
 
 import icmstat

@@ -45,7 +45,7 @@ _TWO_READINGS = re.compile(
     r"(?i)(?<![^ ,;])(?:[^ ,;]*(?::0,[0-9]+(?![^ ,;])| \+ [^ ,;]+| -[^ ,;]+)|[0-9]+,[0-9]+%)"
     r"|straight flush(?!draw)"
 )
-_NUMBER = r"[0-9]+\.?[0-9]*|\.[0-9]+"
+_NUMBER = r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+"
 
 
 def read_range(text: str, board: Sequence[int]) -> Floats:

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from common import gamma_field, ladder
 from numpy.typing import NDArray
 
 import icmstat
 from benchmarks.timing import best_time, report
-from examples import gamma_field, ladder
 
 CASES = [(100, 15, 2), (1000, 150, 20), (1000, 1000, 4), (10_000, 1500, 100), (10_000, 10_000, 5)]
 

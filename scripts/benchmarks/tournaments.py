@@ -5,11 +5,11 @@ from argparse import Namespace
 from functools import partial
 
 import numpy as np
+from common import HUNDRED_PLAYERS, gamma_field, ladder
 from numpy.typing import NDArray
 
 import icmstat
 from benchmarks.timing import best_time, report, require_close
-from examples import HUNDRED_PLAYERS, gamma_field, ladder
 
 
 def exact(options: Namespace) -> None:
