@@ -1,6 +1,7 @@
 """The price of one call."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from icmstat import holdem
 from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks, names_of
 from icmstat._results import Result, amount, printable
-from icmstat.decisions._blinds import Blinds, Stakes
+from icmstat.decisions._blinds import Blinds, Stakes, exceeds
 from icmstat.decisions._pot_kernel import settle
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.holdem._range import as_range
@@ -115,20 +116,7 @@ def all_in(
         raise InputError("a decision needs both hand and against, the villain's range")
     valuation = Valuation.checked(len(chips), prizes, others, model)
     stakes = _add_bets(Blinds(small_blind, big_blind, ante, big_blind_ante), chips, bets)
-    for seat in np.flatnonzero((stakes.posted == stakes.playable) & (chips > 0)):
-        if seat != villain:
-            raise InputError(
-                f"the stack of {amount(chips[seat])} is already all-in, and cannot fold; "
-                "are the stacks and the blinds in the same unit?"
-            )
-
-    folding = np.delete(stakes.posted, [hero, villain])
-    if bets is not None and folding.max(initial=0) > max(
-        stakes.playable[villain], big_blind + ante
-    ):
-        raise InputError(
-            f"a bet of {amount(folding.max())} is above the all-in, so it cannot fold to it"
-        )
+    _check_all_can_fold(chips, stakes, hero, villain, big_blind + ante)
 
     places = np.full((4, len(chips)), -1, np.int8)
     places[:, hero], places[:, villain] = (-1, 0, 0, 1), (0, 1, 0, 0)
@@ -141,21 +129,12 @@ def all_in(
         call = float(_chances(hands) @ money[1:])
         decision = "call" if call > money[0] * (1 + ROUNDING) else "fold"
     fold, win, tie, lose = money.tolist()
-    names = names_of(stacks) or [f"seat {seat + 1}" for seat in range(len(chips))]
-    posts = (
-        dict(zip(range(len(chips))[-2:], ("small blind, ", "big blind, "), strict=True))
-        if big_blind
-        else {}
-    )
-    who = [
-        f"{printable(names[seat])} ({posts.get(seat, '')}{amount(chips[seat])})"
-        for seat in (hero, villain)
-    ]
+    describe = partial(_describe, chips, names_of(stacks), big_blind > 0)
     return AllIn(
         model=valuation.name,
         players=valuation.players(chips),
-        hero=who[0],
-        villain=who[1],
+        hero=describe(hero),
+        villain=describe(villain),
         fold=fold,
         win=win,
         tie=tie,
@@ -167,6 +146,28 @@ def all_in(
         call=call,
         decision=decision,
     )
+
+
+def _check_all_can_fold(
+    stacks: Floats, stakes: Stakes, hero: int, villain: int, forced_bet: float
+) -> None:
+    for seat in np.flatnonzero((stakes.posted == stakes.playable) & (stacks > 0)):
+        if seat != villain:
+            raise InputError(
+                f"the stack of {amount(stacks[seat])} is already all-in, and cannot fold; "
+                "are the stacks and the blinds in the same unit?"
+            )
+    largest = np.delete(stakes.posted, [hero, villain]).max(initial=0)
+    if exceeds(largest, max(stakes.playable[villain], forced_bet)):
+        raise InputError(f"a bet of {amount(largest)} is above the all-in, and cannot fold to it")
+
+
+def _describe(stacks: Floats, names: tuple[str, ...] | None, has_blinds: bool, seat: int) -> str:
+    blinds = (
+        {len(stacks) - 2: "small blind, ", len(stacks) - 1: "big blind, "} if has_blinds else {}
+    )
+    name = printable(names[seat]) if names else f"seat {seat + 1}"
+    return f"{name} ({blinds.get(seat, '')}{amount(stacks[seat])})"
 
 
 def _range(hands: str | holdem.Range, name: str) -> holdem.Range:

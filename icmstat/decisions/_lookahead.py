@@ -6,7 +6,7 @@ it. Lines that end in the same stacks are solved once.
 """
 
 import math
-import time
+import timeit
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -81,10 +81,10 @@ class Lookahead:
         """Estimate the size from the branching and the pruning, and time a few valuations."""
         distinct = np.unique(hand.outcomes, axis=0)
         some = distinct[:: len(distinct) // 3 + 1]
-        self.valuation.now(hand.stacks)
-        start = time.perf_counter()
-        self.valuation.after(hand.stacks, some)
-        valuing = max(time.perf_counter() - start - 1e-3, 0) * len(distinct) / len(some)
+        # The best of several, since a first call may load tables and any call may be held up.
+        value_some = partial(self.valuation.after, hand.stacks, some)
+        best = min(timeit.repeat(value_some, number=1, repeat=2 * len(self.blinds)))
+        valuing = max(best - 1e-3, 0) * len(distinct) / len(some)
         most = 0.15 / self.prune if self.prune else math.inf
         tables = 1 + sum(
             len(distinct) if level == 1 else min(len(distinct) ** level, most)
