@@ -37,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. Every failure is one line on standard error."""
     try:
         with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)  # a dependency's, not the user's
             warnings.simplefilter("default", InputWarning)
             warnings.showwarning = partial(_show_warning, set())
             return _commands.main(arguments, "icmstat", standalone_mode=False) or 0

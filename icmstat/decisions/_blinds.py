@@ -14,7 +14,7 @@ def positions(seats: int) -> tuple[str, ...]:
     return (*early, "HJ", "CO", "BTN", "SB", "BB")[-seats:]
 
 
-def exceeds(chips: Floats, others: Floats) -> NDArray[np.bool_]:
+def exceeds(chips: Floats, others: Floats | float) -> NDArray[np.bool_]:
     """Compare amounts that may differ only by rounding, as stacks counted in big blinds do."""
     return chips > others * (1 + 1e-12)
 
