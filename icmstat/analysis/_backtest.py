@@ -17,7 +17,7 @@ from icmstat.models._model import Model
 from icmstat.models._registry import MODELS, ModelLike, as_model
 from icmstat.models._simulate import simulate
 from icmstat.sampling._engine import MAX_TRIALS, Seed, as_generator
-from icmstat.sampling._workers import Workers, run_all
+from icmstat.sampling._workers import Workers, run_each
 
 FITTED = "Harville, fitted exponent"
 _EXPONENTS = np.linspace(0, 3, 13)
@@ -188,13 +188,12 @@ def _predict(
     """Return two rows: every player's predicted share, and its sampling variance."""
     seeds = rng.bit_generator.random_raw((len(snapshots), 2))
     jobs = list(zip(snapshots, models, seeds, strict=True))
-    starts = range(0, len(jobs), _SNAPSHOTS_PER_TASK)
-    tasks = [partial(_predict_some, jobs[at : at + _SNAPSHOTS_PER_TASK], trials) for at in starts]
-    return np.hstack(run_all(tasks, workers, label, progress))
-
-
-def _predict_some(jobs: Sequence[tuple[Snapshot, Model, Seed]], trials: int) -> Floats:
-    return np.hstack([_predict_one(*job, trials) for job in jobs])
+    predict = partial(_predict_one, trials=trials)
+    return np.hstack(
+        run_each(
+            predict, jobs, label, per_task=_SNAPSHOTS_PER_TASK, workers=workers, progress=progress
+        )
+    )
 
 
 def _predict_one(snapshot: Snapshot, model: Model, seed: Seed, trials: int) -> Floats:

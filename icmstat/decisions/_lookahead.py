@@ -8,10 +8,10 @@ it. Lines that end in the same stacks are solved once.
 import math
 import timeit
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from icmstat._checks import Floats, InputError, duration
 from icmstat.decisions._blinds import Blinds
 from icmstat.decisions._hand import Hand, Solution
 from icmstat.decisions._valuation import Valuation
-from icmstat.sampling._workers import Workers, run_all
+from icmstat.sampling._workers import Workers, run_each
 
 MAX_SECONDS = 3600
 _MOST_ITERATIONS = 1000
@@ -53,7 +53,7 @@ class Lookahead:
         depth = len(self.blinds) - 1
         if depth == 0:
             return self._payoffs(hand, None)
-        for_each = partial(_for_each, workers, progress)
+        for_each = partial(run_each, per_task=_TABLES_PER_TASK, workers=workers, progress=progress)
         # The first hand's every outcome is followed: the unlikely ones decide what to fold.
         reach = dict(self._step(0, tuple(hand.stacks), 0.0).likely)
         levels: list[dict[Table, Step]] = []
@@ -62,7 +62,8 @@ class Lookahead:
                 (table, self.prune / max(chance, 1e-300) / 10 if level < depth else math.inf)
                 for table, chance in reach.items()
             ]
-            steps = for_each(partial(self._step, level), jobs, f"hand {level + 1}, forward")
+            label = f"hand {level + 1}, forward: {len(jobs):,} tables"
+            steps = for_each(partial(self._step, level), jobs, label)
             levels.append(dict(zip(reach, steps, strict=True)))
             reach = self._next_reach(reach.values(), steps)
 
@@ -73,7 +74,8 @@ class Lookahead:
                 (table, {each: worths[each] for each, _ in step.likely if each in worths})
                 for table, step in playable.items()
             ]
-            found = for_each(partial(self._worth, level), jobs_back, f"hand {level + 1}, back")
+            label = f"hand {level + 1}, back: {len(jobs_back):,} tables"
+            found = for_each(partial(self._worth, level), jobs_back, label)
             worths = dict(zip(playable, found, strict=True))
         return self._payoffs(hand, worths)
 
@@ -154,20 +156,3 @@ def _next_hand(stacks: Floats) -> tuple[Table, list[int]]:
     seats = [seat for seat, stack in enumerate(chips) if stack]
     seats.append(seats.pop(0))
     return tuple([chips[seat] for seat in seats]), seats
-
-
-def _for_each(
-    workers: Workers,
-    progress: bool,
-    job: Callable[..., Any],
-    arguments: Sequence[tuple],
-    label: str,
-) -> list[Any]:
-    starts = range(0, len(arguments), _TABLES_PER_TASK)
-    tasks = [partial(_call_each, job, arguments[at : at + _TABLES_PER_TASK]) for at in starts]
-    parts = run_all(tasks, workers, f"{label}: {len(arguments):,} tables", progress)
-    return [value for part in parts for value in part]
-
-
-def _call_each(job: Callable[..., Any], arguments: Sequence[tuple]) -> list[Any]:
-    return [job(*each) for each in arguments]

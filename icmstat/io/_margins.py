@@ -65,10 +65,11 @@ def _is_margin(rows: list[Row], index: int, column: int, noun: str, totals: list
         if set_apart or " " in _label(row):
             return True
         # One word could be a screen name, and Ante is a given name.
-        if _label(row) != "ante":
-            message = f"line {row.line}: took {quote(str(row))} for a note, not for data"
-            warnings.warn(message, InputWarning, stacklevel=5)
-        return _label(row) != "ante"
+        if _label(row) == "ante":
+            return False
+        message = f"line {row.line}: took {quote(str(row))} for a note, not for data"
+        warnings.warn(message, InputWarning, stacklevel=5)
+        return True
     if not is_amount(row.cell(column)):
         return set_apart and row.filled == 1 and not re.match(r"\W*\d", str(row))
     if index > 1 and row.filled == 1 < above.filled:

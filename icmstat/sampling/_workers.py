@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from icmstat._checks import InputError, as_count
@@ -78,6 +79,25 @@ def run_all(
             results.append(result)
             show(len(results) / len(tasks))
     return results
+
+
+def run_each(
+    job: Callable[..., Value],
+    arguments: Sequence[tuple],
+    label: str,
+    *,
+    per_task: int,
+    workers: Workers,
+    progress: bool,
+) -> list[Value]:
+    """Call a short job with each tuple of arguments, several calls to a task."""
+    starts = range(0, len(arguments), per_task)
+    tasks = [partial(_call_each, job, arguments[at : at + per_task]) for at in starts]
+    return [value for part in run_all(tasks, workers, label, progress) for value in part]
+
+
+def _call_each(job: Callable[..., Value], arguments: Sequence[tuple]) -> list[Value]:
+    return [job(*each) for each in arguments]
 
 
 def _submit(
