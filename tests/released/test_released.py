@@ -1,0 +1,48 @@
+"""A program written against a release keeps working."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from oracles import FOUR, FOUR_HARVILLE
+from released.surface import surface
+
+import icmstat
+
+RELEASES = sorted(Path(__file__).parent.glob("*.txt"))
+REQUIRED = " is required"
+
+
+@pytest.fixture(scope="module")
+def today():
+    return set(surface())
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
+def test_every_name_argument_flag_and_key_is_kept(release, today):
+    released = set(release.read_text("utf-8").splitlines())
+    assert sorted(fact for fact in released - today if not fact.endswith(REQUIRED)) == []
+    demands = {fact for fact in today - released if fact.endswith(REQUIRED)}
+    assert sorted(fact for fact in demands if fact.partition("(")[0] in released) == []
+
+
+@pytest.mark.parametrize(
+    "model", [icmstat.Harville(), icmstat.Weitzman(), icmstat.Ruin(), icmstat.ChipChop()], ids=repr
+)
+def test_a_built_in_models_methods_take_raw_input(model):
+    tables = [[6, 0, 4], [1, 0, 0]]
+    assert model.equity(stacks=tables, prizes=[50, 30, 20, 9]) == pytest.approx(
+        np.array([[42, 20, 38], [50, 25, 25]])
+    )
+    assert model.equity([6, 4], [50, 30]) == pytest.approx([42, 38])
+    with pytest.raises(icmstat.InputError, match="negative"):
+        model.equity([6, -4], [1])
+
+
+def test_more_places_than_players_are_cut_short():
+    assert icmstat.Harville().finish_probabilities(FOUR, 9) @ FOUR == pytest.approx(FOUR_HARVILLE)
+
+
+def test_a_seed_gives_the_released_numbers():
+    sim = icmstat.simulate(FOUR, FOUR, trials=1000, rng=1)
+    assert sim.equity == pytest.approx([3683.5, 3104.5, 2080.0, 1132.0])
