@@ -5,20 +5,20 @@ from icmstat._checks import InputError, InputWarning, NoExactSolver
 from icmstat.analysis._backtest import Backtest, backtest
 from icmstat.analysis._compare import Comparison, compare
 from icmstat.analysis._convergence import Convergence, convergence
-from icmstat.analysis._snapshots import Snapshot, read_tournaments
 from icmstat.decisions._all_in import AllIn, all_in
 from icmstat.decisions._bubble import BubbleFactors, bubble_factors
 from icmstat.decisions._deal import Deal, deal
-from icmstat.decisions._push_fold import PushFold, push_fold
 from icmstat.io._prizes import read_prizes
 from icmstat.io._stacks import Stacks, read_stacks
+from icmstat.io._tournaments import Snapshot, read_tournaments
 from icmstat.models._chip_chop import ChipChop
 from icmstat.models._exact import equity, finish_probabilities
-from icmstat.models._harville import Harville
 from icmstat.models._model import Model
-from icmstat.models._ruin import Ruin
 from icmstat.models._simulate import Simulation, simulate
-from icmstat.models._weitzman import Weitzman
+from icmstat.models.harville._model import Harville
+from icmstat.models.ruin._model import Ruin
+from icmstat.models.weitzman._model import Weitzman
+from icmstat.pushfold._push_fold import PushFold, push_fold
 
 __version__ = "0.1.0"
 

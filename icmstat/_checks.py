@@ -1,12 +1,8 @@
 """What valid stacks, prizes and counts are, and the limits on their size."""
 
-import math
 import numbers
-import os
 import reprlib
-import sys
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,7 +21,6 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 
 MAX_PLAYERS = 2_000_000
 MAX_TABLE_CELLS = 25_000_000
-MAX_FILE_BYTES = 64_000_000
 # Inside these, no sum, square or share of the amounts overflows or rounds to zero.
 MAX_AMOUNT = 1e100
 MIN_STACK = 1e-100
@@ -89,20 +84,6 @@ def as_prizes(prizes: ArrayLike, players: int) -> Floats:
     return array[:players]
 
 
-def paid_places(prizes: Floats) -> Floats:
-    """Drop the unpaid places at the end, so that solvers do no work for them."""
-    if prizes[-1]:
-        return prizes
-    return prizes[: np.flatnonzero(prizes).max(initial=0) + 1]
-
-
-def every_place(prizes: Floats, players: int) -> Floats:
-    """Return one prize for each of ``players`` places; missing places pay 0."""
-    payouts = np.zeros(players)
-    payouts[: len(prizes)] = prizes[:players]
-    return payouts
-
-
 def as_count(value: Any, name: str, *, least: int = 1, most: int) -> int:
     """Check a whole number. ``1e6`` is one."""
     if not _is_number(value) or not (isinstance(value, int) or float(value).is_integer()):
@@ -144,30 +125,6 @@ def check_cells(players: int, places: int, limit: int = MAX_TABLE_CELLS) -> None
         )
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Read a file, or standard input for "-", up to the limit on its size."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"the path must be text or a Path, not {quote(path)}")
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES // 10**6} MB for a file")
-    return content
-
-
-def names_of(stacks: Any) -> tuple[str, ...] | None:
-    """Return the players' names, if the stacks came from a file or a Series indexed by name."""
-    if hasattr(stacks, "names"):
-        return stacks.names
-    index = getattr(stacks, "index", None)
-    if index is None or callable(index) or not all(isinstance(name, str) for name in index):
-        return None
-    return tuple(index)
-
-
 def quote(value: Any) -> str:
     """Show a user's value in a message: short, on one line, control characters escaped."""
     if isinstance(value, np.generic):
@@ -175,15 +132,6 @@ def quote(value: Any) -> str:
     if isinstance(value, str):
         return repr(value if len(value) <= 60 else value[:57] + "...")
     return reprlib.repr(value)
-
-
-def duration(seconds: float) -> str:
-    """Put an estimated time into words."""
-    for unit, length in ("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60):
-        if seconds >= 2 * length:
-            count = seconds / length
-            return f"{count:,.0f} {unit}" if count < 1e9 else f"{count:.0e} {unit}"
-    return f"{math.ceil(seconds)} seconds"
 
 
 def _is_number(value: Any) -> bool:

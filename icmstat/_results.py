@@ -36,6 +36,16 @@ class Result:
         return self._text(PRINTED_ROWS)
 
 
+def names_of(stacks: Any) -> tuple[str, ...] | None:
+    """Return the players' names, if the stacks came from a file or a Series indexed by name."""
+    if hasattr(stacks, "names"):
+        return stacks.names
+    index = getattr(stacks, "index", None)
+    if index is None or callable(index) or not all(isinstance(name, str) for name in index):
+        return None
+    return tuple(index)
+
+
 def player_column(names: Sequence[str] | None, players: int) -> list[Any]:
     """Label the rows of a table: by name, or from 1 as people count."""
     return list(names or range(1, players + 1))
@@ -53,6 +63,15 @@ def printable(text: str) -> str:
 def amount(value: float) -> str:
     """Format one amount of chips or money for a sentence."""
     return format(value, _format_for([value]))
+
+
+def duration(seconds: float) -> str:
+    """Put an estimated time into words."""
+    for unit, length in ("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60):
+        if seconds >= 2 * length:
+            count = seconds / length
+            return f"{count:,.0f} {unit}" if count < 1e9 else f"{count:.0e} {unit}"
+    return f"{math.ceil(seconds)} seconds"
 
 
 def text_table(

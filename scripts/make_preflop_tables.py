@@ -1,4 +1,4 @@
-"""Regenerate icmstat/decisions/preflop.npz, the showdown tables of push/fold. Takes five minutes.
+"""Regenerate icmstat/pushfold/preflop.npz, the showdown tables of push/fold. Takes five minutes.
 
 Heads-up counts are exact. Three-way outcomes are sampled for every triple of hand classes, then
 compressed to a Tucker decomposition with one basis, which also averages the sampling noise away.
@@ -15,7 +15,7 @@ from rich.progress import track
 
 from icmstat import holdem
 
-TARGET = Path(__file__).parents[1] / "icmstat/decisions/preflop.npz"
+TARGET = Path(__file__).parents[1] / "icmstat/pushfold/preflop.npz"
 BASIS_SIZE = 40
 # The tightest ranges are made of these, so each gets a basis vector to itself.
 KEPT_EXACTLY = ["AA", "KK", "QQ", "JJ", "AKs", "AKo"]

@@ -21,9 +21,10 @@ MAY_IMPORT = {
     "io": set(),
     "models": {"sampling"},
     "holdem": {"sampling"},
-    "analysis": {"models", "sampling"},
+    "analysis": {"io", "models", "sampling"},
     "decisions": {"models", "holdem", "sampling"},
-    "plot": {"analysis", "decisions", "fields", "holdem", "models"},
+    "pushfold": {"decisions", "models", "holdem", "sampling"},
+    "plot": {"analysis", "decisions", "fields", "holdem", "models", "pushfold"},
 }
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from icmstat._checks import Floats, InputError, Integers, NoExactSolver, as_count
 from icmstat._results import Result
-from icmstat.analysis._snapshots import Snapshot, Source, read_tournaments
+from icmstat.io._tournaments import Snapshot, Source, read_tournaments
 from icmstat.models._exact import equity
-from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._registry import MODELS, ModelLike, as_model
 from icmstat.models._simulate import simulate
+from icmstat.models.harville._model import Harville
 from icmstat.sampling._engine import MAX_TRIALS, Seed, as_generator
 from icmstat.sampling._workers import Workers, run_each
 

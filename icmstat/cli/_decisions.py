@@ -8,7 +8,8 @@ import click
 import numpy as np
 
 import icmstat
-from icmstat._checks import Floats, InputError, InputWarning, names_of, quote
+from icmstat._checks import Floats, InputError, InputWarning, quote
+from icmstat._results import names_of
 from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
     AMOUNT,

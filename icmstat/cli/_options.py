@@ -12,9 +12,9 @@ from icmstat._checks import Floats, InputError
 from icmstat.cli._inputs import Inputs
 from icmstat.cli._output import Output
 from icmstat.io._numbers import DECIMAL_MARKS, Cell, is_percentage, parse_amounts
-from icmstat.models._harville import Harville
 from icmstat.models._model import Model
 from icmstat.models._registry import MODELS
+from icmstat.models.harville._model import Harville
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]

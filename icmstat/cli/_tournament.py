@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import icmstat
-from icmstat._checks import Floats, names_of
-from icmstat._results import Result, player_column
+from icmstat._checks import Floats
+from icmstat._results import Result, names_of, player_column
 from icmstat.cli._options import (
     MODEL_NAMES,
     Table,

@@ -1,1 +1,1 @@
-"""Decisions priced in money. The public names are in ``icmstat``."""
+"""A table's state and its value: bubble factors, calls and deals."""

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from icmstat import holdem
-from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks, names_of
-from icmstat._results import Result, amount, printable
+from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks
+from icmstat._results import Result, amount, names_of, printable
 from icmstat.decisions._blinds import Blinds, Stakes, exceeds
 from icmstat.decisions._pot_kernel import settle
 from icmstat.decisions._valuation import ROUNDING, Valuation

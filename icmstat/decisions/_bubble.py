@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from icmstat._checks import Floats, InputError, as_stacks, names_of
-from icmstat._results import Result, player_column
+from icmstat._checks import Floats, InputError, as_stacks
+from icmstat._results import Result, names_of, player_column
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.models._registry import ModelLike
 

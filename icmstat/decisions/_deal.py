@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, InputError, as_number, as_prizes, as_stacks, names_of
-from icmstat._results import Result, amount, player_column, printable
+from icmstat._checks import Floats, InputError, as_number, as_prizes, as_stacks
+from icmstat._results import Result, amount, names_of, player_column, printable
 from icmstat.decisions._valuation import ROUNDING
 from icmstat.models._exact import equity
 from icmstat.models._registry import ModelLike, as_model

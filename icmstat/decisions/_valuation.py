@@ -6,17 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import (
-    MAX_PLAYERS,
-    Floats,
-    InputError,
-    NoExactSolver,
-    as_amounts,
-    as_prizes,
-    every_place,
-)
+from icmstat._checks import MAX_PLAYERS, Floats, InputError, NoExactSolver, as_amounts, as_prizes
 from icmstat.decisions._blinds import exceeds
 from icmstat.models._exact import equity
+from icmstat.models._ladders import every_place
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.sampling._workers import checkpoint

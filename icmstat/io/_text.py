@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from icmstat._checks import MAX_PLAYERS, InputError, check_choice, quote, read_bytes
+from icmstat._checks import MAX_PLAYERS, InputError, check_choice, quote
+from icmstat.io._files import read_bytes
 from icmstat.io._headers import is_heading, names_a_column
 from icmstat.io._numbers import is_amount
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from icmstat._checks import Floats, InputError, NoExactSolver, every_place
+from icmstat._checks import Floats, InputError, NoExactSolver
+from icmstat.models._ladders import every_place
 from icmstat.models._model import BuiltInModel
 from icmstat.models._orders import Tournament
 from icmstat.sampling._engine import Sampler

@@ -11,8 +11,8 @@ from icmstat._checks import (
     as_stacks,
     as_tables,
     check_cells,
-    paid_places,
 )
+from icmstat.models._ladders import paid_places
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
 

@@ -4,10 +4,10 @@ from typing import Any, TypeAlias
 
 from icmstat._checks import InputError, quote
 from icmstat.models._chip_chop import ChipChop
-from icmstat.models._harville import Harville
 from icmstat.models._model import Model
-from icmstat.models._ruin import Ruin
-from icmstat.models._weitzman import Weitzman
+from icmstat.models.harville._model import Harville
+from icmstat.models.ruin._model import Ruin
+from icmstat.models.weitzman._model import Weitzman
 
 ModelLike: TypeAlias = str | Model
 

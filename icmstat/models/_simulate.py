@@ -6,18 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import (
-    Floats,
-    Integers,
-    as_prizes,
-    as_stacks,
-    check_cells,
-    every_place,
-    names_of,
-    paid_places,
-)
-from icmstat._results import Result, player_column
+from icmstat._checks import Floats, Integers, as_prizes, as_stacks, check_cells
+from icmstat._results import Result, names_of, player_column
 from icmstat.models._exact import as_places, seat_busted
+from icmstat.models._ladders import every_place, paid_places
 from icmstat.models._model import Model
 from icmstat.models._orders import Tournament, order_sampler
 from icmstat.models._registry import ModelLike, as_model

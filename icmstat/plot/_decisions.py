@@ -6,9 +6,9 @@ import numpy as np
 
 from icmstat._results import player_column
 from icmstat.decisions._bubble import BubbleFactors
-from icmstat.decisions._push_fold import PushFold
 from icmstat.plot._charts import draw_grid
 from icmstat.plot._style import finish, name_ticks, new_axes
+from icmstat.pushfold._push_fold import PushFold
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from icmstat._checks import Floats, InputError, as_count, as_number, duration, quote
+from icmstat._checks import Floats, InputError, as_count, as_number, quote
+from icmstat._results import duration
 from icmstat.sampling._estimate import Estimate, Tally
 from icmstat.sampling._progress import progress_bar
 from icmstat.sampling._workers import Workers, as_workers, in_order

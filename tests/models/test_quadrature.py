@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from oracles import gamma_field, ladder, two_size_places
 
 import icmstat
-from icmstat.models import _quadrature
+from icmstat.models.clocks import _quadrature
 
 QUADRATURE, SUBSETS = icmstat.Harville(solver="quadrature"), icmstat.Harville(solver="subsets")
 LADDERS = {

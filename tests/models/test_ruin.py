@@ -3,7 +3,7 @@ import pytest
 from oracles import FOUR, RUIN_AT_20_CHIPS, RUIN_AT_40_CHIPS
 
 import icmstat
-from icmstat.models._lattice import lattice_places
+from icmstat.models.ruin._lattice import lattice_places
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ COMMAND_LINES = {
     "equity": f"equity {TABLE}",
     "simulate": f"simulate {TABLE} --trials 1000",
     "compare": f"compare {TABLE} --trials 1000",
-    "convergence": f"convergence {TABLE} --trials 64,256 --replicates 5 --error 0.1",
+    "convergence": f"convergence {TABLE} --trials 64;256 --replicates 5 --error 0.1",
     "field": "field --stack 45 --players 80 --average 60 --prizes 50,30,20",
     "fit": "fit --stacks 50;30;15;5;22",
     "backtest": "backtest days.json --model harville --fit-exponent",

@@ -13,10 +13,11 @@ from icmstat._checks import (
     as_number,
     check_choice,
 )
-from icmstat.models import _quadrature, _subsets
-from icmstat.models._harville_sampling import harville_sampler
+from icmstat.models import _subsets
 from icmstat.models._model import BuiltInModel
 from icmstat.models._orders import Tournament
+from icmstat.models.clocks import _quadrature
+from icmstat.models.harville._sampling import harville_sampler
 from icmstat.sampling._engine import Sampler
 
 # What the quadrature costs for each player of a small field, in steps of the subset solver.

@@ -11,11 +11,11 @@ from libc.stdint cimport int8_t, int32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from icmstat.decisions._game cimport (
+from icmstat.pushfold._game cimport (
     CALLER_WINS, COMPONENTS, FREE, HANDS, OPENER_WINS, SEATS, TIE, Game, Pot, Side,
     add_scaled, best_gain, chance_under, dot, keep_alive, node_of, payoffs_at,
 )
-from icmstat.decisions._overcalls cimport clear_overcalls, weigh_overcalls
+from icmstat.pushfold._overcalls cimport clear_overcalls, weigh_overcalls
 
 # Past this many iterations, the target will do in place of the aim.
 cdef Py_ssize_t PATIENCE = 200

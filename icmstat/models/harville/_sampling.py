@@ -9,8 +9,9 @@ from functools import partial
 import numpy as np
 
 from icmstat._checks import Floats, Integers, check_choice
-from icmstat.models import _harville_kernel, _order_kernel
+from icmstat.models import _order_kernel
 from icmstat.models._orders import FillOrders, Tournament, order_blocks, order_sampler, seeded
+from icmstat.models.harville import _draw_kernel
 from icmstat.sampling._engine import Draw, Sampler, kernel_seed
 from icmstat.sampling._estimate import Tally
 
@@ -52,7 +53,7 @@ def _tally_credits(
     for orders in order_blocks(tournament, trials):
         fill(orders, rng)
         _order_kernel.count_places(orders, counts)
-        _harville_kernel.credit_places(tournament.stacks, tournament.prizes, orders, sums, squares)
+        _draw_kernel.credit_places(tournament.stacks, tournament.prizes, orders, sums, squares)
     tally = Tally.from_sums(trials, sums, squares, counts.astype(float))
     return replace(tally, mean=tally.mean + _first_prize_credit(tournament))
 
@@ -96,7 +97,7 @@ def _tally_scramble(
 def _place_by_rejection(
     edges: Floats, points: Floats, orders: Integers, rng: np.random.Generator
 ) -> None:
-    _harville_kernel.draw_from_points(edges, points, kernel_seed(rng), orders)
+    _draw_kernel.draw_from_points(edges, points, kernel_seed(rng), orders)
 
 
 def _place_by_inversion(
@@ -104,7 +105,7 @@ def _place_by_inversion(
 ) -> None:
     if missing := orders.shape[1] - points.shape[1]:
         points = np.hstack([points, rng.random((len(orders), missing))])
-    _harville_kernel.draw_by_inversion(stacks, points, orders)
+    _draw_kernel.draw_by_inversion(stacks, points, orders)
 
 
 def _first_prize_credit(tournament: Tournament) -> Floats:
@@ -132,10 +133,10 @@ def _fastest_draw(tournament: Tournament) -> tuple[FillOrders, float]:
     """Pick among three exact ways to draw an order, and estimate the seconds it takes."""
     stacks, depth = tournament.stacks, tournament.depth
     if tournament.players <= _MOST_PLAYERS_BY_SUBSET:
-        return seeded(partial(_harville_kernel.draw_by_subset, stacks)), 4e-9 * depth
+        return seeded(partial(_draw_kernel.draw_by_subset, stacks)), 4e-9 * depth
     draws = _most_draws(tournament)
     if draws <= _MOST_DRAWS_PER_PLACE * depth:
-        return seeded(partial(_harville_kernel.draw_by_rejection, stacks)), 5e-9 * draws
+        return seeded(partial(_draw_kernel.draw_by_rejection, stacks)), 5e-9 * draws
     return partial(_inverted, stacks), _inversion_seconds(tournament)
 
 
@@ -150,4 +151,4 @@ def _inversion_seconds(tournament: Tournament) -> float:
 
 
 def _inverted(stacks: Floats, orders: Integers, rng: np.random.Generator) -> None:
-    _harville_kernel.draw_by_inversion(stacks, rng.random(orders.shape), orders)
+    _draw_kernel.draw_by_inversion(stacks, rng.random(orders.shape), orders)

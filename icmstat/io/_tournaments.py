@@ -10,16 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from icmstat._checks import (
-    Floats,
-    InputError,
-    as_amounts,
-    as_prizes,
-    as_stacks,
-    every_place,
-    quote,
-    read_bytes,
-)
+from icmstat._checks import Floats, InputError, as_amounts, as_prizes, as_stacks, quote
+from icmstat.io._files import read_bytes
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -66,7 +58,7 @@ def read_tournaments(tournaments: Source | Iterable[Source]) -> list[Snapshot]:
     numbers: dict[Any, int] = {}
     snapshots = []
     for record, label in zip(records, _labels(records), strict=True):
-        prizes = every_place(record.listed, len(record.stacks))
+        prizes = np.pad(record.listed, (0, len(record.stacks)))[: len(record.stacks)]
         number = numbers.setdefault(label, len(numbers))
         snapshots.append(Snapshot(record.stacks, prizes, prizes[record.places.astype(int)], number))
     return snapshots

@@ -17,19 +17,18 @@ from icmstat._checks import (
     as_number,
     as_probability,
     as_stacks,
-    names_of,
     quote,
 )
-from icmstat._results import Result, text_table
+from icmstat._results import Result, names_of, text_table
 from icmstat.decisions._blinds import Blinds, positions
-from icmstat.decisions._hand import Hand, Solution
-from icmstat.decisions._lookahead import Lookahead
-from icmstat.decisions._tree import FREE, MAX_ALL_IN
 from icmstat.decisions._valuation import Valuation
 from icmstat.holdem._cards import CLASS_OF
 from icmstat.holdem._range import Range
 from icmstat.holdem._spot import MAX_SEATS
 from icmstat.models._registry import ModelLike
+from icmstat.pushfold._hand import Hand, Solution
+from icmstat.pushfold._lookahead import Lookahead
+from icmstat.pushfold._tree import FREE, MAX_ALL_IN
 from icmstat.sampling._workers import Workers, as_workers
 
 MAX_DEPTH = 4

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmstat._checks import Floats
-from icmstat.decisions import _solver_kernel
 from icmstat.decisions._blinds import Blinds
 from icmstat.decisions._pot_kernel import settle
-from icmstat.decisions._showdowns import CLASSES, PADDED, showdowns
-from icmstat.decisions._tree import CANNOT, FREE, MAX_ALL_IN, MUST, tree_for
+from icmstat.pushfold import _solver_kernel
+from icmstat.pushfold._showdowns import CLASSES, PADDED, showdowns
+from icmstat.pushfold._tree import CANNOT, FREE, MAX_ALL_IN, MUST, tree_for
 
 _LOOSENESS = np.float32(0.1)
 _OPENING_GUESS = np.zeros(3, np.float32)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from icmstat.decisions._tree import rankings
 from icmstat.holdem._cards import CLASS_SIZES, COMBOS
+from icmstat.pushfold._tree import rankings
 
 CLASSES = len(CLASS_SIZES)
 # Rows are padded with zeros to a whole number of vectors.

@@ -5,7 +5,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from icmstat.decisions._game cimport (
+from icmstat.pushfold._game cimport (
     COMPONENTS, FREE, HANDS, RANKINGS, SEATS, Game, Pot, Side,
     add_scaled, best_gain, chance_under, dot, keep_alive, node_of, payoffs_at,
 )

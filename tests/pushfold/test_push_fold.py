@@ -9,11 +9,11 @@ from oracles import gamma_field, ladder, play_out, value_after, within_noise
 import icmstat
 from icmstat import holdem
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._hand import Hand
-from icmstat.decisions._showdowns import showdowns
-from icmstat.decisions._tree import rankings
 from icmstat.holdem._cards import CLASS_NAMES
 from icmstat.holdem._range_reader import PERCENT_ORDER
+from icmstat.pushfold._hand import Hand
+from icmstat.pushfold._showdowns import showdowns
+from icmstat.pushfold._tree import rankings
 
 PRIZES = [50, 30, 20]
 
@@ -278,7 +278,7 @@ def test_stacks_in_big_blinds_give_the_same_answer_as_in_chips():
 
 def test_a_later_hand_that_misses_the_tolerance_is_reported(monkeypatch):
     assert bubble(1).unsolved == 0
-    monkeypatch.setattr("icmstat.decisions._lookahead._MOST_ITERATIONS", 1)
+    monkeypatch.setattr("icmstat.pushfold._lookahead._MOST_ITERATIONS", 1)
     assert "A later hand missed" in str(bubble.__wrapped__(1))
 
 

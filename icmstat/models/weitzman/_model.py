@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from icmstat._checks import Floats, NoExactSolver, check_choice, every_place
+from icmstat._checks import Floats, NoExactSolver, check_choice
 from icmstat.models import _subsets
+from icmstat.models._ladders import every_place
 from icmstat.models._model import BuiltInModel
 from icmstat.models._orders import Tournament, order_sampler, seeded
-from icmstat.models._weitzman_kernel import draw_eliminations
+from icmstat.models.weitzman._draw_kernel import draw_eliminations
 from icmstat.sampling._engine import Sampler
 
 

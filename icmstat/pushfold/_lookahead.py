@@ -15,10 +15,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError, duration
+from icmstat._checks import Floats, InputError
+from icmstat._results import duration
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._hand import Hand, Solution
 from icmstat.decisions._valuation import Valuation
+from icmstat.pushfold._hand import Hand, Solution
 from icmstat.sampling._workers import Workers, run_each
 
 MAX_SECONDS = 3600

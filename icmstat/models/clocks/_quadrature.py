@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from icmstat._checks import Floats, Integers
-from icmstat.models._quadrature_kernel import integrate
+from icmstat.models.clocks._quadrature_kernel import integrate
 
 _BAND_WIDTH = 0.75
 _CROWDED = 200

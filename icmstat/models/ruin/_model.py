@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from icmstat._checks import Floats, NoExactSolver
-from icmstat.models._lattice import MAX_CHIPS, lattice_places
 from icmstat.models._model import BuiltInModel
 from icmstat.models._orders import Tournament
-from icmstat.models._ruin_sampling import ruin_sampler
-from icmstat.models._triangle import triangle_places
+from icmstat.models.ruin._lattice import MAX_CHIPS, lattice_places
+from icmstat.models.ruin._sampling import ruin_sampler
+from icmstat.models.ruin._triangle import triangle_places
 from icmstat.sampling._engine import Sampler
 
 # The limit misses the literal game only where two stacks together hold about this many chips or

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmstat._checks import Floats, Integers
-from icmstat.decisions._showdowns import Showdowns
+from icmstat.pushfold._showdowns import Showdowns
 
 def solve(
     showdowns: Showdowns,

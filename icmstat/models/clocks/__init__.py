@@ -1,0 +1,1 @@
+"""The quadrature for players who finish in the order of independent clocks."""

@@ -1,0 +1,1 @@
+"""Malmuth-Harville: the model and its estimators."""

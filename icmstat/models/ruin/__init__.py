@@ -1,0 +1,1 @@
+"""Gambler's ruin: its solvers and its samplers."""

@@ -1,0 +1,1 @@
+"""Malmuth-Weitzman: the model and its sampler."""

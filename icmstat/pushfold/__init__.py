@@ -1,0 +1,1 @@
+"""Push/fold: the solver for one hand, and look-ahead. The public names are in ``icmstat``."""
