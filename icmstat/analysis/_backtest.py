@@ -16,7 +16,8 @@ from icmstat.models._model import Model
 from icmstat.models._registry import MODELS, ModelLike, as_model
 from icmstat.models._simulate import simulate
 from icmstat.models.harville._model import Harville
-from icmstat.sampling._engine import MAX_TRIALS, Seed, as_generator
+from icmstat.sampling._engine import MAX_TRIALS
+from icmstat.sampling._seeds import Seed, as_generator, random_words
 from icmstat.sampling._workers import Workers, run_each
 
 FITTED = "Harville, fitted exponent"
@@ -186,7 +187,7 @@ def _predict(
     models: Sequence[Model],
 ) -> Floats:
     """Return two rows: every player's predicted share, and its sampling variance."""
-    seeds = rng.bit_generator.random_raw((len(snapshots), 2))
+    seeds = random_words(rng, (len(snapshots), 2))
     jobs = list(zip(snapshots, models, seeds, strict=True))
     predict = partial(_predict_one, trials=trials)
     return np.hstack(

@@ -1,5 +1,7 @@
 """Is the gap between a simulation and an exact result noise, or bias?"""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +22,25 @@ SOLVER_TOLERANCE = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Comparison(Result):
-    """The result of ``compare``. ``difference`` is simulated less exact."""
+    """The result of ``compare``. Each array has one entry a player.
+
+    Attributes
+    ----------
+    simulation : Simulation
+        The simulation that was tested.
+    reference : str
+        What it was tested against, in words.
+    exact : ndarray
+        The reference's equities.
+    difference : ndarray
+        Simulated less exact, in the prizes' unit.
+    z : ndarray
+        The difference in standard errors.
+    pvalue : float
+        For the whole table: the smallest of the players', times their number (Bonferroni).
+    alpha : float
+        The p-value below which the result is not ``consistent``.
+    """
 
     simulation: Simulation
     reference: str
@@ -78,9 +98,27 @@ def compare(
 ) -> Comparison:
     """Test a simulation against a model's exact equities, or against equities that you give.
 
-    ``pvalue`` is for the whole table: the smallest of the players', times their number
-    (Bonferroni). A correct simulation is called inconsistent at most ``alpha`` of the time.
+    Parameters
+    ----------
+    sim : Simulation
+        The result of ``simulate``.
+    reference : str, Model or array_like, default "harville"
+        A model to solve exactly, or one equity a player.
+    alpha : float, default 0.01
+        A correct simulation is called inconsistent at most this share of the time.
 
+    Returns
+    -------
+    Comparison
+        Each player's gap, and in ``consistent`` whether noise explains them all.
+
+    Raises
+    ------
+    NoExactSolver
+        If the reference model cannot solve this table exactly.
+
+    Examples
+    --------
     >>> import icmstat
     >>> table = [5000, 3000, 1500, 500]
     >>> compare(icmstat.simulate(table, table, rng=1)).consistent

@@ -1,5 +1,7 @@
 """How a simulation's error falls as its trials grow."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -26,9 +28,10 @@ from icmstat._results import Result, amount
 from icmstat.analysis._compare import SOLVER_TOLERANCE, reference_equity, table_pvalue
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.models._simulate import Simulation, plan, simulate
-from icmstat.sampling._engine import MAX_TRIALS, Sampler, Seed, as_generator, check_affordable
+from icmstat.sampling._engine import MAX_TRIALS, Sampler, check_affordable
 from icmstat.sampling._estimate import Estimate
 from icmstat.sampling._progress import progress_bar
+from icmstat.sampling._seeds import Seed, as_generator, random_words
 from icmstat.sampling._workers import Workers, as_workers, in_order
 
 MAX_REPLICATES = 100_000
@@ -39,11 +42,30 @@ _PLATEAU_ALPHA = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Convergence(Result):
-    """The result of ``convergence``, one entry for each number of trials.
+    """The result of ``convergence``. Each array has one entry for each number of trials.
 
-    Errors are in the prizes' unit, as root mean squares over the players, and ``rmse ** 2`` is
-    ``bias ** 2 + variance``. ``rate`` is the slope of log(rmse) on log(trials). ``plateau`` is the
-    error that more trials will not remove, or None if the study finds none.
+    Errors are in the prizes' unit, as root mean squares over the players.
+
+    Attributes
+    ----------
+    model, method : str
+        What was simulated, and how.
+    reference : str
+        What the errors are measured from, in words.
+    replicates : int
+        The simulations run at each number of trials.
+    trials : ndarray of int
+        The numbers of trials, rising.
+    rmse : ndarray
+        The root mean square error.
+    bias, variance : ndarray
+        Its two parts: ``rmse ** 2`` is ``bias ** 2 + variance``.
+    coverage : ndarray
+        The share of 95% intervals that held the reference.
+    rate, rate_standard_error : float
+        The slope of log(rmse) on log(trials), and its error. Independent trials give -0.5.
+    plateau : float or None
+        The error that more trials will not remove, or None if the study finds none.
     """
 
     model: str
@@ -63,7 +85,23 @@ class Convergence(Result):
     _formats = {"trials": ",d", "coverage": ".1%"}
 
     def trials_for(self, error: float) -> int:
-        """Return the trials that bring the root mean square error down to ``error``."""
+        """Return how many trials a given error takes.
+
+        Parameters
+        ----------
+        error : float
+            The root mean square error to reach, in the prizes' unit.
+
+        Returns
+        -------
+        int
+            The trials, from a line fitted to the study's errors.
+
+        Raises
+        ------
+        InputError
+            If ``error`` is not above the ``plateau``.
+        """
         error, floor = as_number(error, "error", positive=True), self.plateau or 0.0
         if error <= floor:
             raise InputError(
@@ -126,10 +164,44 @@ def convergence(
 ) -> Convergence:
     """Repeat a simulation over a ladder of trial counts, and measure its error at each.
 
-    ``reference`` is the truth: a model, equities, or by default the simulated model's own exact
-    result. ``trials`` is the ladder; by default it runs from 256 to 65,536, or less far if that
-    would take more than half a minute.
+    Parameters
+    ----------
+    stacks : array_like
+        Each player's chips.
+    prizes : array_like
+        The prizes, first place first.
+    model : str or Model, default "harville"
+        The model to simulate.
+    method : str, default "auto"
+        How to sample it, as in ``simulate``.
+    reference : str, Model or array_like, optional
+        The truth: a model to solve exactly, or one equity a player. By default, ``model``.
+    trials : array_like of int, optional
+        The ladder: 2 to 100 different counts. By default it runs from 256 to 65,536, or less far
+        if that would take more than half a minute.
+    replicates : int, default 100
+        The simulations to run at each count, at least 3.
+    rng : int or Generator, optional
+        The seed: whatever ``numpy.random.default_rng`` takes.
+    workers : int or Executor, default 1
+        A number of threads, -1 for all cores, or a ``concurrent.futures.Executor``.
+    progress : bool, default False
+        Whether to show a progress bar.
 
+    Returns
+    -------
+    Convergence
+        The error at each count, the rate at which it falls, and any bias that remains.
+
+    Raises
+    ------
+    NoExactSolver
+        If the reference model cannot solve this table exactly.
+    InputError
+        If there is no rate to fit: the method makes no error here, or every replicate agrees.
+
+    Examples
+    --------
     >>> table = [5000, 3000, 1500, 500]
     >>> study = convergence(table, table, trials=[100, 1000, 10000], rng=1)
     >>> round(study.rate, 1), study.plateau
@@ -150,7 +222,7 @@ def convergence(
         raise NoExactSolver(f"{cause}; name another reference, such as harville") from None
 
     run = partial(simulate, chips, ladder, model=solver, method=method, places=0)
-    seeds = as_generator(rng).bit_generator.random_raw((len(counts), replicates, 2))
+    seeds = random_words(as_generator(rng), (len(counts), replicates, 2))
     tasks = (
         partial(run, trials=count, rng=seed)
         for count, row in zip(counts, seeds, strict=True)

@@ -1,5 +1,7 @@
 """Fit the families to observed stacks, rank them, and test each."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats, InputError, as_count, as_stacks
 from icmstat._results import Result, amount
 from icmstat.fields._families import FAMILIES, Family
-from icmstat.sampling._engine import Seed, as_generator
+from icmstat.sampling._seeds import Seed, as_generator
 
 MAX_RESAMPLES = 100_000
 # By this size the statistic's null distribution has settled, so larger fields borrow it.
@@ -21,9 +23,22 @@ _EQUAL_WITHIN = 1e-5
 
 @dataclass(frozen=True, eq=False)
 class FamilyFit:
-    """One family's fit. A small ``pvalue`` says the stacks do not come from that family.
+    """One family of distributions, fitted to a field.
 
-    ``stacks`` is a typical field of the observed size under the fit, largest first.
+    Attributes
+    ----------
+    name : str
+        The family.
+    parameters : dict of str to float
+        The maximum likelihood estimates, by name.
+    standard_errors : dict of str to float
+        Their standard errors, by the same names.
+    aic : float
+        Akaike's information criterion. Lower is better.
+    pvalue : float
+        Of the Cramér-von Mises test. A small one says the stacks do not come from this family.
+    stacks : ndarray
+        A typical field of the observed size under the fit, largest first.
     """
 
     name: str
@@ -36,7 +51,15 @@ class FamilyFit:
 
 @dataclass(frozen=True, eq=False)
 class FieldFit(Result):
-    """The result of ``fit``: the families, best first. Index it by a family's name."""
+    """The result of ``fields.fit``. Index it by a family's name, as in ``result["gamma"]``.
+
+    Attributes
+    ----------
+    stacks : ndarray
+        The observed stacks.
+    families : tuple of FamilyFit
+        The fits, best first.
+    """
 
     stacks: Floats = field(repr=False)
     families: tuple[FamilyFit, ...]
@@ -45,6 +68,7 @@ class FieldFit(Result):
 
     @property
     def best(self) -> FamilyFit:
+        """The family with the lowest AIC."""
         return self.families[0]
 
     def __getitem__(self, name: str) -> FamilyFit:
@@ -84,10 +108,25 @@ class FieldFit(Result):
 def fit(stacks: ArrayLike, *, resamples: int = 999, rng: Seed = 0) -> FieldFit:
     """Fit exponential, gamma, lognormal and Weibull distributions, and the rank "profile".
 
-    Families are ranked by AIC. Standard errors and the Cramér-von Mises p-value come from
-    ``resamples`` fields drawn from each fit and fitted again, which allows for the fitted
-    parameters. Equal stacks give the one family "equal".
+    Standard errors and p-values come from fields drawn from each fit and fitted again, which
+    allows for the fitted parameters.
 
+    Parameters
+    ----------
+    stacks : array_like
+        The chips of at least three players, all still in.
+    resamples : int, default 999
+        The fields to draw from each fit, from 19 to 100,000.
+    rng : int or Generator, default 0
+        The seed: whatever ``numpy.random.default_rng`` takes.
+
+    Returns
+    -------
+    FieldFit
+        The families, ranked by AIC. Equal stacks give the one family "equal".
+
+    Examples
+    --------
     >>> stacks = np.random.default_rng(1).lognormal(10, 0.8, 300)
     >>> best = fit(stacks).best
     >>> best.name, round(best.parameters["sigma"], 1)

@@ -1,5 +1,7 @@
 """Each seat's share of the pot in an all-in."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,8 +16,9 @@ from icmstat.holdem._outcomes import pot_shares, wins_and_ties
 from icmstat.holdem._range import Range
 from icmstat.holdem._sampled import hand_sampler
 from icmstat.holdem._spot import as_spot, check_can_be_dealt
-from icmstat.sampling._engine import Seed, as_stopping_rule, sample
+from icmstat.sampling._engine import as_stopping_rule, sample
 from icmstat.sampling._estimate import Estimate
+from icmstat.sampling._seeds import Seed
 from icmstat.sampling._workers import Workers, run_all
 
 MAX_EXACT_SECONDS = 3600
@@ -24,11 +27,28 @@ _CHEAP_SECONDS = 2
 
 @dataclass(frozen=True, eq=False)
 class HandEquity(Result):
-    """The result of ``equity``, as fractions, one a seat.
+    """The result of ``holdem.equity``. Each array has one entry a seat, and shares are fractions.
 
-    ``win`` is the chance of taking the whole pot, ``tie`` that of splitting it, and ``equity`` the
-    expected share. ``combos`` counts the hands that known cards leave each seat. When ``method``
-    is "exact", ``trials`` and ``standard_error`` are 0.
+    Attributes
+    ----------
+    ranges : tuple of str
+        Each seat's hand or range, as given.
+    board : str
+        The board's cards, or "" before the flop.
+    combos : ndarray of int
+        How many two-card hands the known cards leave each seat.
+    method : {"exact", "sample"}
+        Whether the deals were enumerated or sampled.
+    trials : int
+        The deals sampled; 0 if exact.
+    equity : ndarray
+        The expected share of the pot.
+    win : ndarray
+        The chance of taking the whole pot.
+    tie : ndarray
+        The chance of splitting it.
+    standard_error : ndarray
+        The standard error of ``equity``; 0 if exact.
     """
 
     ranges: tuple[str, ...]
@@ -49,7 +69,18 @@ class HandEquity(Result):
     }
 
     def confidence_interval(self, confidence_level: float = 0.95) -> tuple[Floats, Floats]:
-        """Return each seat's lower and upper limit on its equity."""
+        """Return each seat's lower and upper limit on its equity.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+            How often the interval should hold the true equity.
+
+        Returns
+        -------
+        low, high : ndarray
+            The limits. For an exact result both are the equity.
+        """
         if self._estimate is None:
             return self.equity.copy(), self.equity.copy()
         return self._estimate.interval(confidence_level)
@@ -83,9 +114,39 @@ def equity(
 ) -> HandEquity:
     """Return the all-in equity of 2 to 10 seats, each a hand or a range.
 
-    ``method`` is "exact", "sample", or "auto" to enumerate if that takes about two seconds or
-    less. Sampling stops as in ``icmstat.simulate``, by default at a million deals.
+    Parameters
+    ----------
+    ranges : sequence of str or Range
+        One entry a seat, such as "AsKs", "QQ+,AKs" or "random".
+    board : str, optional
+        The 3, 4 or 5 cards on the board, such as "QsJs3d".
+    dead : str, optional
+        Cards that are out of play.
+    method : {"auto", "exact", "sample"}, default "auto"
+        "auto" enumerates if that takes about two seconds or less, and otherwise samples.
+    trials : int, optional
+        The most deals to sample. With neither this nor ``target_se``, a million.
+    target_se : float, optional
+        Stop sampling once every standard error is at most this share of the pot.
+    rng : int or Generator, optional
+        The seed: whatever ``numpy.random.default_rng`` takes.
+    workers : int or Executor, default 1
+        A number of threads, -1 for all cores, or a ``concurrent.futures.Executor``.
+    progress : bool, default False
+        Whether to show a progress bar.
 
+    Returns
+    -------
+    HandEquity
+        Each seat's equity, and its chances to win and to tie.
+
+    Raises
+    ------
+    InputError
+        If the seats cannot all be dealt, or "exact" would take more than an hour.
+
+    Examples
+    --------
     >>> hands = equity(["A♠K♠", "22+,flushdraw,oesd"], board="Q♠J♠3♦")
     >>> hands.method, hands.equity.round(4)
     ('exact', array([0.6737, 0.3263]))
@@ -114,8 +175,22 @@ def equity(
 
 
 def pot_odds(pot: float, call: float) -> float:
-    """Return the equity at which a call breaks even. ``pot`` includes the bet to be called.
+    """Return the equity at which a call breaks even in chips.
 
+    Parameters
+    ----------
+    pot : float
+        The chips in the pot, including the bet to be called.
+    call : float
+        The chips that it costs to call.
+
+    Returns
+    -------
+    float
+        ``call / (pot + call)``.
+
+    Examples
+    --------
     >>> pot_odds(1500, 500)
     0.25
     """

@@ -12,8 +12,9 @@ from icmstat.holdem._cards import COMBO_MASKS
 from icmstat.holdem._evaluator import tables
 from icmstat.holdem._outcomes import pot_shares, wins_and_ties
 from icmstat.holdem._spot import Spot
-from icmstat.sampling._engine import Sampler, kernel_seed
+from icmstat.sampling._engine import Sampler
 from icmstat.sampling._estimate import Tally
+from icmstat.sampling._seeds import kernel_seed
 
 MAX_TRIES_PER_DEAL = 30_000_000
 _POOR_RATE = 0.05

@@ -18,7 +18,8 @@ from icmstat._checks import (
     check_choice,
 )
 from icmstat.models._orders import OrderTally, Tournament, order_sampler
-from icmstat.sampling._engine import Sampler, as_generator, check_affordable
+from icmstat.sampling._engine import Sampler, check_affordable
+from icmstat.sampling._seeds import as_generator
 
 
 class Model:

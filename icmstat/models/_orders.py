@@ -9,8 +9,9 @@ import numpy as np
 
 from icmstat._checks import Floats, Integers
 from icmstat.models import _order_kernel
-from icmstat.sampling._engine import Sampler, kernel_seed
+from icmstat.sampling._engine import Sampler
 from icmstat.sampling._estimate import Tally
+from icmstat.sampling._seeds import kernel_seed
 from icmstat.sampling._workers import checkpoint
 
 # Fills orders[trial, place] with the player who takes that place.

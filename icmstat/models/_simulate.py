@@ -13,8 +13,9 @@ from icmstat.models._ladders import every_place, paid_places
 from icmstat.models._model import Model
 from icmstat.models._orders import Tournament, order_sampler
 from icmstat.models._registry import ModelLike, as_model
-from icmstat.sampling._engine import Sampler, Seed, sample
+from icmstat.sampling._engine import Sampler, sample
 from icmstat.sampling._estimate import Estimate
+from icmstat.sampling._seeds import Seed
 from icmstat.sampling._workers import Workers
 
 # Every chunk carries a place table, so the limits are lower than for an exact one.

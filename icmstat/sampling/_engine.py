@@ -12,16 +12,14 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from icmstat._checks import Floats, InputError, as_count, as_number, quote
+from icmstat._checks import Floats, InputError, as_count, as_number
 from icmstat._results import duration
 from icmstat.sampling._estimate import Estimate, Tally
 from icmstat.sampling._progress import progress_bar
+from icmstat.sampling._seeds import Seed, as_generator, random_words
 from icmstat.sampling._workers import Workers, as_workers, in_order
 
-# Whatever numpy.random.default_rng takes.
-Seed: TypeAlias = Any
 # Runs a number of trials.
 Draw: TypeAlias = Callable[[int, np.random.Generator], Tally]
 
@@ -51,25 +49,11 @@ class Sampler:
     advice: str = "ask for fewer trials"
 
 
-def as_generator(rng: Seed) -> np.random.Generator:
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"rng must be a seed of 0 or more, a NumPy generator or None; not {quote(rng)}"
-        ) from None
-
-
 def as_stopping_rule(trials: Any, target_se: Any) -> tuple[int | None, float | None]:
     return (
         None if trials is None else as_count(trials, "trials", least=2, most=MAX_TRIALS),
         None if target_se is None else as_number(target_se, "target_se", positive=True),
     )
-
-
-def kernel_seed(rng: np.random.Generator) -> NDArray[np.uint64]:
-    """Draw the starting state for a kernel's inlined generator."""
-    return rng.bit_generator.random_raw(4)
 
 
 def sample(
@@ -101,7 +85,7 @@ def sample(
             )
     check_affordable(sampler, trials if trials and target_se is None else _FEWEST_TO_STOP)
 
-    entropy = as_generator(rng).bit_generator.random_raw(4).tolist()
+    entropy = random_words(as_generator(rng), 4).tolist()
     tasks = (
         partial(_draw_chunk, sampler.draw, size, entropy, index)
         for index, size in enumerate(_chunk_sizes(sampler, trials, target_se is not None))

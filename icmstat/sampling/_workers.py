@@ -24,10 +24,18 @@ _BYTES_IN_FLIGHT = 256 << 20
 
 
 class _Stop(threading.Event):
-    """Tells running tasks to give up. A task in another process gets one that is never set."""
+    """Tells one run's tasks to give up. A task in another process gets one that is never set.
 
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Stop, ()
+    Dask names a task by its arguments, and shares tasks of one name. With the run's own name among
+    them, a run that ends cannot cancel the tasks of another that has the same seed.
+    """
+
+    def __init__(self, run: bytes) -> None:
+        super().__init__()
+        self.run = run
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Stop, (self.run,)
 
 
 _current_stop: ContextVar[_Stop | None] = ContextVar("stop", default=None)
@@ -103,7 +111,7 @@ def _call_each(job: Callable[..., Value], arguments: Sequence[tuple]) -> list[Va
 def _submit(
     tasks: Iterable[Callable[[], Value]], executor: Executor, most_in_flight: int
 ) -> Generator[Value, None, None]:
-    stop = _Stop()
+    stop = _Stop(os.urandom(16))
     pending: deque[Future[Value]] = deque()
     # The window opens gradually, so that a run which stops early wastes little.
     window = min(16, most_in_flight)

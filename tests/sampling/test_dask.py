@@ -1,6 +1,8 @@
 """A real cluster of worker processes, on loopback."""
 
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from oracles import FOUR
@@ -71,3 +73,17 @@ def test_a_worker_that_dies_is_retried(executor, tmp_path):
     sim = icmstat.simulate(FOUR, FOUR, workers=executor, **run)
     assert ((tmp_path / "died").exists(), sim.trials) == (True, 300_000)
     assert sim.equity.tobytes() == icmstat.simulate(FOUR, FOUR, **run).equity.tobytes()
+
+
+def test_a_run_that_stops_early_cancels_nothing_of_another_with_its_seed(executor):
+    model = lottery(lambda: time.sleep(0.02))
+
+    def run(target_se, workers=executor):
+        return icmstat.simulate(
+            FOUR, FOUR, model=model, target_se=target_se, rng=1, workers=workers
+        )
+
+    with ThreadPoolExecutor(2) as callers:
+        short, long = callers.map(run, [30, 2])
+    assert short.trials < long.trials
+    assert long.equity.tobytes() == run(2, workers=1).equity.tobytes()

@@ -12,8 +12,9 @@ from icmstat._checks import Floats, Integers, check_choice
 from icmstat.models import _order_kernel
 from icmstat.models._orders import FillOrders, Tournament, order_blocks, order_sampler, seeded
 from icmstat.models.harville import _draw_kernel
-from icmstat.sampling._engine import Draw, Sampler, kernel_seed
+from icmstat.sampling._engine import Draw, Sampler
 from icmstat.sampling._estimate import Tally
+from icmstat.sampling._seeds import kernel_seed
 
 _MOST_PLAYERS_BY_SUBSET = 10
 _MOST_DRAWS_PER_PLACE = 8
