@@ -1,5 +1,7 @@
 """Prizes from a file."""
 
+from __future__ import annotations
+
 import math
 import os
 import re
@@ -30,10 +32,40 @@ def read_prizes(
     delimiter: str | None = None,
     structure: str | None = None,
 ) -> Floats:
-    """Read one prize a place from a CSV, text or HoldemResources file, or standard input for "-".
+    """Read a ladder of prizes from a CSV, text or HoldemResources file.
 
-    An amount beside a range of places is paid to each of them. Percentages are of ``pool``.
-    ``structure`` picks one by name from a HoldemResources file; the rest are as in ``read_stacks``.
+    The column, decimal mark and delimiter are worked out from the file unless you give them.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, or "-" for standard input.
+    pool : float, optional
+        The prize pool, if the file gives percentages or shares of it.
+    column : str or int, optional
+        The column of prizes: a heading, or a number from 1.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    delimiter : str, optional
+        What parts the cells: ",", ";", "|", "tab", "space" or "none".
+    structure : str, optional
+        The name of one structure in a HoldemResources file that has several.
+
+    Returns
+    -------
+    ndarray
+        One prize a place, first place first. An amount beside a range of places is paid to each.
+
+    Raises
+    ------
+    InputError
+        If the file is wrong or ambiguous. The message names the cell, and the argument that
+        would settle it.
+
+    Examples
+    --------
+    >>> read_prizes("examples/payouts.csv")[5:10].tolist()
+    [8000.0, 5000.0, 5000.0, 5000.0, 2400.0]
     """
     name, text = read_text(path)
     if re.match(r"\s*(\[\s*)?\{", text):

@@ -1,5 +1,7 @@
 """Real tournaments: chip counts at one moment, with the prizes and how it all ended."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections import Counter, defaultdict
@@ -24,7 +26,19 @@ _KEYS = ("chip_counts", "places", "payouts")
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """One moment of one tournament. ``won`` is the prize that each player went on to take."""
+    """One moment of one tournament, with how it ended.
+
+    Attributes
+    ----------
+    stacks : ndarray
+        Each player's chips.
+    prizes : ndarray
+        The prizes still to be won, first place first, with one for every player.
+    won : ndarray
+        The prize that each player went on to take.
+    tournament : int
+        A number that the snapshots of one tournament share.
+    """
 
     stacks: Floats
     prizes: Floats
@@ -33,12 +47,22 @@ class Snapshot:
 
 
 def read_tournaments(tournaments: Source | Iterable[Source]) -> list[Snapshot]:
-    """Read real results from a JSON file, a folder of them, a dict, or a list of those.
+    """Read real results, as ``backtest`` takes them.
 
-    Each holds the parallel lists ``chip_counts``, ``places`` (0 for the winner) and ``payouts``,
-    and optionally ``tournaments``, a label that the days of one tournament share. Without labels
-    the days are recognised by their prizes. Exact duplicates are dropped.
+    Parameters
+    ----------
+    tournaments : str, path-like, dict, or a list of those
+        A JSON file, a folder of them, or a dict. Each holds the parallel lists ``chip_counts``,
+        ``places`` (0 for the winner) and ``payouts``, and optionally ``tournaments``, a label that
+        the days of one tournament share. Without labels the days are recognised by their prizes.
 
+    Returns
+    -------
+    list of Snapshot
+        In the order read, with exact duplicates dropped.
+
+    Examples
+    --------
     >>> days = {"chip_counts": [[9, 5, 2], [9, 7]], "places": [[1, 0, 2], [1, 0]],
     ...         "payouts": [[50, 30, 20], [50, 30]]}
     >>> [(snapshot.tournament, snapshot.won.tolist()) for snapshot in read_tournaments(days)]
