@@ -1,13 +1,17 @@
-"""How every result shows itself: as columns, and as a plain text table."""
+"""How every result shows itself: as columns, as plain text, and as HTML in a notebook."""
 
+from __future__ import annotations
+
+import html
 import math
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 PRINTED_ROWS = 60
+_ROWS_AT_EACH_END = 10
 
 
 class Result:
@@ -17,23 +21,58 @@ class Result:
     _formats: ClassVar[Mapping[str, str]] = {}
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the columns by name, as ``pandas.DataFrame`` takes them."""
+        """Return the result's table.
+
+        Returns
+        -------
+        dict
+            The columns by name, as ``pandas.DataFrame`` takes them.
+        """
         raise NotImplementedError
 
     def summary(self) -> str:
-        """Return the finding in plain words."""
+        """Return the finding in plain words.
+
+        Returns
+        -------
+        str
+            The sentences that are printed under the table.
+        """
         return ""
 
     def _facts(self) -> dict[str, Any]:
         """Return what holds for the whole table, for JSON output."""
         return {}
 
+    def _tables(self) -> dict[str, dict[str, Any]]:
+        """Return the tables that text and HTML show, by title. An empty title is not shown."""
+        return {"": self.to_dict()}
+
     def _text(self, most_rows: int | None) -> str:
-        table = text_table(self.to_dict(), self._formats, most_rows)
-        return f"{table}\n\n{self.summary()}".rstrip()
+        tables = [
+            (f"{printable(title)}:\n" if title else "")
+            + text_table(columns, self._formats, most_rows)
+            for title, columns in self._tables().items()
+        ]
+        return "\n\n".join([*tables, self.summary()]).rstrip()
 
     def __str__(self) -> str:
         return self._text(PRINTED_ROWS)
+
+    def _repr_html_(self) -> str:
+        parts = [
+            _html_table(title, _shown_columns(columns, self._formats, PRINTED_ROWS))
+            for title, columns in self._tables().items()
+        ]
+        if summary := self.summary():
+            lines = (html.escape(printable(line)) for line in summary.split("\n"))
+            parts.append(f"<p>{'<br>'.join(lines)}</p>")
+        # Without these classes, MathJax would typeset what stands between two dollar signs.
+        return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
+        """Give IPython the table as text. It would pass over an inherited ``_repr_pretty_``."""
+        return {"text/plain": str(self)}
 
 
 def names_of(stacks: Any) -> tuple[str, ...] | None:
@@ -77,17 +116,51 @@ def duration(seconds: float) -> str:
 def text_table(
     columns: Mapping[str, Any], formats: Mapping[str, str], most_rows: int | None = None
 ) -> str:
-    rows = len(next(iter(columns.values())))
+    """Line up the columns. A table longer than ``most_rows`` shows only its two ends."""
+    padded = [
+        _pad([column.heading, *column.cells], left=column.is_text)
+        for column in _shown_columns(columns, formats, most_rows)
+    ]
+    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+
+
+class _Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_text: bool
+
+
+def _shown_columns(
+    columns: Mapping[str, Any], formats: Mapping[str, str], most_rows: int | None
+) -> list[_Column]:
+    rows, end = len(next(iter(columns.values()))), _ROWS_AT_EACH_END
     shortened = most_rows is not None and rows > most_rows
-    padded = []
+    shown = []
     for name, column in columns.items():
-        values = [*column[:10], *column[-10:]] if shortened else list(column)
+        values = [*column[:end], *column[-end:]] if shortened else list(column)
         cells = _cells(values, formats.get(name))
         if shortened:
-            cells.insert(10, "...")
-        cells.insert(0, printable(name.replace("_", " ")))
-        padded.append(_pad(cells, left=any(isinstance(value, str) for value in values[:1])))
-    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+            cells.insert(end, "...")
+        is_text = any(isinstance(value, str) for value in values[:1])
+        shown.append(_Column(printable(name.replace("_", " ")), cells, is_text))
+    return shown
+
+
+def _html_table(title: str, columns: Sequence[_Column]) -> str:
+    sides = ["left" if column.is_text else "right" for column in columns]
+
+    def row(tag: str, texts: Sequence[str]) -> str:
+        cells = (
+            f'<{tag} style="text-align: {side}">{html.escape(text)}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    caption = f"<caption>{html.escape(printable(title))}</caption>" if title else ""
+    head = row("th", [column.heading for column in columns])
+    rows = zip(*(column.cells for column in columns), strict=True)
+    body = "\n".join(row("td", texts) for texts in rows)
+    return f"<table>{caption}\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody></table>"
 
 
 def _steers(character: str) -> bool:

@@ -1,7 +1,7 @@
 """Results to matplotlib axes.
 
-Every function takes ``ax=`` and returns it. Without one it draws on a new figure that pyplot
-does not know of, so no display is needed: save it with ``ax.figure.savefig(path)``.
+Every function takes ``ax=`` and returns it. Without one it draws on a new figure, which a
+notebook shows under the cell. A script needs no display: save it with ``ax.figure.savefig(path)``.
 """
 
 from icmstat.plot._backtest import backtest

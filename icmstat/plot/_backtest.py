@@ -1,5 +1,7 @@
 """Predicted prizes against those won."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,8 +24,21 @@ _EDGES = (0.25, 0.5, 0.75, 1, 1.5, 2)
 _BINS = ("< ¼", "¼–½", "½–¾", "¾–1", "1–1½", "1½–2", "≥ 2")
 
 
-def backtest(result: Backtest, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot what players won against each prediction, by stack size, with 95% intervals."""
+def backtest(result: Backtest, *, ax: Axes | None = None) -> Axes:
+    """Plot what players won against each prediction, by stack size, with 95% intervals.
+
+    Parameters
+    ----------
+    result : Backtest
+        The result of ``icmstat.backtest``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax = new_axes(ax)
     bin_of = np.digitize(result.relative_stack, _EDGES)
     used = np.unique(bin_of)

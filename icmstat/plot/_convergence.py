@@ -1,5 +1,7 @@
 """Convergence studies."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -11,9 +13,22 @@ if TYPE_CHECKING:
 
 
 def convergence(
-    studies: Convergence | Mapping[str, Convergence], *, ax: "Axes | None" = None
-) -> "Axes":
-    """Plot error against trials for one study, or several by label, beside the slope -1/2."""
+    studies: Convergence | Mapping[str, Convergence], *, ax: Axes | None = None
+) -> Axes:
+    """Plot error against trials for one study, or several by label, beside the slope -1/2.
+
+    Parameters
+    ----------
+    studies : Convergence or dict of str to Convergence
+        One result of ``icmstat.convergence``, or several by label.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax = new_axes(ax)
     labelled = _labelled(studies)
     for index, (label, study) in enumerate(labelled.items()):
@@ -31,10 +46,21 @@ def convergence(
     return finish(ax, "Error against trials", "trials", "root mean square error (prize money)")
 
 
-def coverage(
-    studies: Convergence | Mapping[str, Convergence], *, ax: "Axes | None" = None
-) -> "Axes":
-    """Plot how often the 95% intervals held the exact value."""
+def coverage(studies: Convergence | Mapping[str, Convergence], *, ax: Axes | None = None) -> Axes:
+    """Plot how often the 95% intervals held the exact value.
+
+    Parameters
+    ----------
+    studies : Convergence or dict of str to Convergence
+        One result of ``icmstat.convergence``, or several by label.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax = new_axes(ax)
     ax.axhspan(0.93, 0.97, color="0.92", label="93 to 97%")
     ax.axhline(0.95, **GUIDE)

@@ -1,5 +1,7 @@
 """Bubble factors, and the ranges of a push/fold solution."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,8 +18,21 @@ if TYPE_CHECKING:
 _MOST_LABELLED_SEATS = 12
 
 
-def bubble_factors(factors: BubbleFactors, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw a heat map of risk premiums, each cell labelled with its bubble factor."""
+def bubble_factors(factors: BubbleFactors, *, ax: Axes | None = None) -> Axes:
+    """Draw a heat map of risk premiums, each cell labelled with its bubble factor.
+
+    Parameters
+    ----------
+    factors : BubbleFactors
+        The result of ``icmstat.bubble_factors``. Past 12 players the cells are only shaded.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax, seats = new_axes(ax, (7.0, 5.5)), len(factors)
     premium = np.ma.array(100 * factors.risk_premium, mask=np.eye(seats, dtype=bool))
     image = ax.imshow(
@@ -36,8 +51,21 @@ def bubble_factors(factors: BubbleFactors, *, ax: "Axes | None" = None) -> "Axes
     return finish(ax, f"Bubble factors under {factors.model}", "villain (chips)", "hero (chips)")
 
 
-def strategies(spot: PushFold, *, ax: "Axes | None" = None) -> "Axes":
-    """Chart every push and call: a row for each seat that pushes first, a column for each seat."""
+def strategies(spot: PushFold, *, ax: Axes | None = None) -> Axes:
+    """Chart every push and call: a row for each seat that pushes first, a column for each seat.
+
+    Parameters
+    ----------
+    spot : PushFold
+        The result of ``icmstat.push_fold``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     seats, names = len(spot.stacks), spot.positions
     ax = new_axes(ax, (3.1 * seats, 3.35 * (seats - 1) + 0.5))
     for opener in range(seats - 1):

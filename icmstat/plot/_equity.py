@@ -1,5 +1,7 @@
 """Equities from several sources, side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -18,11 +20,32 @@ def equity_by_stack(
     equities: Mapping[str, ArrayLike],
     *,
     baseline: str | None = None,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Plot each labelled list of equities against stack size.
 
-    With ``baseline``, one of the labels, plot the others' relative difference from it.
+    Parameters
+    ----------
+    stacks : array_like
+        Each player's chips.
+    equities : dict of str to array_like
+        For each label, one equity a player.
+    baseline : str, optional
+        One of the labels. If given, the others are plotted as relative differences from it.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> import icmstat
+    >>> stacks, prizes = [5000, 3000, 1500, 500], [50, 30, 20]
+    >>> lines = {name: icmstat.equity(stacks, prizes, model=name) for name in ("harville", "chop")}
+    >>> equity_by_stack(stacks, lines, baseline="harville").figure.savefig("chop.png")
     """
     chips = as_stacks(stacks)
     if not isinstance(equities, Mapping):
@@ -31,9 +54,10 @@ def equity_by_stack(
     for label, values in lines.items():
         if len(values) != len(chips):
             raise InputError(f"{label} has {len(values):,} equities for {len(chips):,} players")
-    ax, order, ylabel = new_axes(ax), np.argsort(chips), "equity (prize money)"
     if baseline is not None:
         check_choice(baseline, "baseline", lines)
+    ax, order, ylabel = new_axes(ax), np.argsort(chips), "equity (prize money)"
+    if baseline is not None:
         base = lines.pop(baseline)
         order = order[base[order] > 0]
         lines = {label: values / np.where(base, base, 1) - 1 for label, values in lines.items()}

@@ -1,5 +1,7 @@
 """Fields of stacks, by rank."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -15,12 +17,27 @@ if TYPE_CHECKING:
 
 
 def field(
-    fields: Mapping[str, ArrayLike], *, stack: float | None = None, ax: "Axes | None" = None
-) -> "Axes":
-    """Plot each labelled field from its leader down, and a line across at ``stack``."""
+    fields: Mapping[str, ArrayLike], *, stack: float | None = None, ax: Axes | None = None
+) -> Axes:
+    """Plot each labelled field from its leader down.
+
+    Parameters
+    ----------
+    fields : dict of str to array_like
+        For each label, the stacks of one field, in any order.
+    stack : float, optional
+        A stack to mark with a line across.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
+    lines = {label: np.sort(as_stacks(stacks))[::-1] for label, stacks in fields.items()}
     ax = new_axes(ax)
-    for index, (label, stacks) in enumerate(fields.items()):
-        ranked = np.sort(as_stacks(stacks))[::-1]
+    for index, (label, ranked) in enumerate(lines.items()):
         style = series(index, markevery=(index * len(ranked) // 50, len(ranked) // 10 + 1))
         ax.plot(np.arange(1, len(ranked) + 1), ranked, label=legend_label(label), **style)
     if stack is not None:
@@ -29,8 +46,21 @@ def field(
     return finish(ax, "Stacks by rank", "rank in chips", "stack (chips)")
 
 
-def field_fit(fit: FieldFit, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the observed stacks by rank, under each fitted family."""
+def field_fit(fit: FieldFit, *, ax: Axes | None = None) -> Axes:
+    """Plot the observed stacks by rank, under each fitted family.
+
+    Parameters
+    ----------
+    fit : FieldFit
+        The result of ``icmstat.fields.fit``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax = new_axes(ax)
     observed = np.sort(fit.stacks)[::-1]
     ax.semilogy(

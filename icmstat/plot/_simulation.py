@@ -1,5 +1,7 @@
 """Simulated equities beside exact ones."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -23,8 +25,21 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def comparison(check: Comparison, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot each player's difference from the exact equity, with its 95% interval."""
+def comparison(check: Comparison, *, ax: Axes | None = None) -> Axes:
+    """Plot each player's difference from the exact equity, with its 95% interval.
+
+    Parameters
+    ----------
+    check : Comparison
+        The result of ``icmstat.compare``. Past 30 players, they are placed by stack.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
     ax = new_axes(ax)
     sim = check.simulation
     low, high = sim.confidence_interval()
@@ -50,11 +65,25 @@ def estimates(
     exact: Mapping[str, float] | None = None,
     *,
     player: int = -1,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Plot one player's estimate against trials, a line for each model and method in ``runs``.
 
-    ``exact`` gives labelled values to draw across, as in ``{"exact Harville": 1098.89}``.
+    Parameters
+    ----------
+    runs : sequence of Simulation
+        Simulations of one table, with different numbers of trials.
+    exact : dict of str to float, optional
+        Labelled values to draw across, as in ``{"exact Harville": 1098.89}``.
+    player : int, default -1
+        The player's index, from 0. By default, the last.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
     """
     if not runs:
         raise InputError("runs is empty: give at least one simulation")

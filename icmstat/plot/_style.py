@@ -1,5 +1,6 @@
 """The look that all plots share, set on each axes and never globally."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,11 +18,25 @@ _LONGEST_NAME = 24
 
 
 def new_axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.5)) -> "Axes":
+    """Return ``ax``, or the axes of a new figure.
+
+    A notebook shows pyplot's figures when a cell ends. Anywhere else pyplot is kept out of it,
+    since it would look for a display and hold on to every figure.
+    """
     if ax is not None:
         return ax
+    if _in_notebook():
+        from matplotlib import pyplot
+
+        return pyplot.figure(figsize=size, layout="constrained").add_subplot()
     from matplotlib.figure import Figure
 
     return Figure(figsize=size, layout="constrained").add_subplot()
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def series(index: int, **more: Any) -> dict[str, Any]:
