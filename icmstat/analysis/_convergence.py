@@ -212,7 +212,7 @@ def convergence(
     chips, solver = as_stacks(stacks), as_model(model)
     ladder = as_prizes(prizes, len(chips))
     replicates = as_count(replicates, "replicates", least=3, most=MAX_REPLICATES)
-    sampler = plan(solver, chips[chips > 0], ladder, 0, method)[0]
+    sampler = plan(solver, chips, ladder, 0, method)[0]
     counts = _default_ladder(sampler, replicates) if trials is None else _as_ladder(trials)
     check_affordable(sampler, sum(counts) * replicates)
     try:

@@ -1,5 +1,7 @@
 """Build a whole field from what a lobby shows."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
@@ -33,12 +35,35 @@ def estimate(
     known: ArrayLike = (),
     family: str = "gamma",
 ) -> Floats:
-    """Return ``players`` stacks: the known ones first, then the rest from the leader down.
+    """Estimate every stack of a field from what a lobby shows.
 
-    The stacks are positive and sum to ``total_chips``, and nobody is above ``leader``. A known
-    stack equal to ``leader`` is the leader. ``family`` is "gamma", "lognormal", "weibull",
-    "equal", or "exponential" for the rank profile, which ``fit`` calls "profile".
+    Parameters
+    ----------
+    players : int
+        The players still in.
+    total_chips : float
+        The chips in play: ``players`` times the average stack.
+    leader : float, optional
+        The largest stack. A known stack equal to it is the leader.
+    known : array_like, optional
+        Stacks that you know, such as your own.
+    family : str, default "gamma"
+        The shape of the other stacks: "gamma", "lognormal", "weibull", "equal", or "profile"
+        for ``leader * exp(-c * rank)``. Here "exponential" also means that profile.
 
+    Returns
+    -------
+    ndarray, shape (players,)
+        The known stacks first, then the rest from the leader down. They are positive and sum to
+        ``total_chips``, and none is above ``leader``.
+
+    Raises
+    ------
+    InputError
+        If no field can have these figures, as with a leader below the average.
+
+    Examples
+    --------
     >>> field = estimate(800, 800 * 60_000, leader=310_000, known=[45_000])
     >>> field[:2].tolist(), round(field.mean())
     ([45000.0, 310000.0], 60000)

@@ -3,6 +3,9 @@
 Seats with ranges are dealt jointly: one clash, and all are drawn again. Drawing only the clashing
 seat would favour hands that block the others. Random hands and the board leave every other deal
 equally likely, so they can follow one at a time.
+
+A clash is a card dealt twice. Deals are made in blocks, one step for the whole block at a time,
+which keeps the loops short and free of branches. _evaluator_kernel.pxd describes masks and pieces.
 """
 
 import numpy as np
@@ -23,20 +26,22 @@ cdef enum:
 cdef struct Group:
     # Seats drawn together, from a list of the ways to deal them.
     Py_ssize_t seats
-    uint64_t last_slot
-    const uint64_t *alias
-    const uint64_t *masks
-    const uint16_t *combos  # [way, seat]
+    uint64_t last_slot  # of the alias table
+    const uint64_t *alias  # draws a way in proportion to its weight
+    const uint64_t *masks  # [way]: all the cards that it deals
+    const uint16_t *combos  # [way, seat]: each seat's two cards
 
 
 cdef struct Block:
-    Py_ssize_t size
-    uint64_t used[BLOCK]
-    uint16_t pieces[MAX_SEATS + 3][BLOCK]  # each seat's hand, then up to three parts of the board
+    Py_ssize_t size  # the deals in it
+    uint64_t used[BLOCK]  # [deal]: the mask of the cards dealt so far
+    # [slot][deal]: an index into Lookup.pieces. The slots are the seats' hands, then the cards to
+    # come on the board, two at a time and perhaps one alone.
+    uint16_t pieces[MAX_SEATS + 3][BLOCK]
 
 
 def alias_table(weights):
-    """Prepare weights for drawing."""
+    """Return Walker's alias table, which draws an index in proportion to `weights[index]`."""
     cdef Py_ssize_t slots = slots_for(len(weights))
     cdef double[::1] padded = np.pad(np.asarray(weights, float), (0, slots - len(weights)))
     cdef int32_t[::1] queue = np.empty(slots, np.int32)
@@ -47,7 +52,10 @@ def alias_table(weights):
 
 
 cdef Py_ssize_t open_groups(groups, Group *opened) except -1:
-    """The pointers stay valid while the caller holds `groups`."""
+    """Point `opened` at the arrays of each (alias, masks, combos), and return how many there are.
+
+    The pointers stay valid while the caller holds `groups`.
+    """
     cdef const uint64_t[::1] alias, masks
     cdef const uint16_t[:, ::1] combos
     for index, (alias, masks, combos) in enumerate(groups):
@@ -62,8 +70,8 @@ cdef inline Py_ssize_t deal_groups(
     Block *block, const Group *groups, Py_ssize_t count, Stream *stream
 ) noexcept nogil:
     """Try a block of deals, and keep those without a clash. Return how many seats they fill."""
-    cdef uint32_t ways[MAX_SEATS][BLOCK]
-    cdef uint16_t[BLOCK] kept
+    cdef uint32_t ways[MAX_SEATS][BLOCK]  # [group][try]: the way drawn
+    cdef uint16_t[BLOCK] kept  # the tries that have not clashed yet
     cdef Py_ssize_t size = BLOCK, survivors, i, deal, index, seat, slot = 0
     cdef uint64_t way, used
     cdef Group group
@@ -93,7 +101,10 @@ cdef inline void deal_freely(
     Block *block, Py_ssize_t slot, const Lookup *lookup,
     const uint16_t *choices, uint64_t count, Stream *stream,
 ) noexcept nogil:
-    """Give each deal one of `choices`. Clashes are listed and redrawn, to avoid branching."""
+    """Fill `slot` of each deal with one of the `count` pieces in `choices`, all equally likely.
+
+    Deals where it clashes are listed in `pending`, and drawn again in the next pass.
+    """
     cdef uint16_t[BLOCK] pending
     cdef Py_ssize_t waiting = block.size, clashes, i, deal
     cdef uint64_t mask, clash
@@ -108,7 +119,7 @@ cdef inline void deal_freely(
             mask = lookup.pieces[piece].mask
             clash = block.used[deal] & mask != 0
             block.pieces[slot][deal] = piece
-            block.used[deal] |= mask & (clash - 1)
+            block.used[deal] |= mask & (clash - 1)  # nothing, if it clashed
             pending[clashes] = deal
             clashes += clash
         waiting = clashes
@@ -119,6 +130,7 @@ cdef inline void show_down(
     Block *block, const Lookup *lookup, Hand board, Py_ssize_t seats, Py_ssize_t slots,
     int64_t *counts,
 ) noexcept nogil:
+    """Complete `board` for each deal, and add 1 to `counts[its winning seats, as bits]`."""
     cdef Hand[BLOCK] boards
     cdef uint16_t[BLOCK] best, winners, strengths
     cdef Py_ssize_t deal, slot
@@ -155,7 +167,16 @@ def count_winners(
     const uint64_t[::1] seed,
     int64_t[::1] counts,
 ):
-    """Add to `counts[winning seats as bits]`. The groups' seats come first; the rest are random."""
+    """Play `trials` deals, and add 1 to `counts[winning seats, as bits]` for each.
+
+    groups       (alias, masks, combos) for each Group. Their seats take the lowest bits, in order,
+                 and the rest of the `seats` get random hands.
+    board        the mask of the cards already on the board
+    free_combos  the combos that no known card blocks
+    free_cards   the cards that are not known
+    seed         the state of the random stream
+    counts       [2 ** seats]
+    """
     cdef Group[MAX_SEATS] opened
     cdef Py_ssize_t count = open_groups(groups, opened)
     cdef Py_ssize_t to_come = 5 - int(board).bit_count(), dealt, slot, card

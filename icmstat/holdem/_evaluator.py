@@ -1,5 +1,7 @@
 """The strength of the best five cards among five to seven."""
 
+from __future__ import annotations
+
 import re
 from functools import cache
 from typing import Any
@@ -32,12 +34,22 @@ def tables() -> Tables:
 
 
 def evaluate(cards: Any) -> Any:
-    """Return the strength of 5 to 7 cards, from 1 to 7,462. Higher is better.
+    """Return the strength of the best five among 5 to 7 cards.
 
-    One hand is text, or a list of cards, and gives an int. Many are a list of such hands, or an
-    integer array with one hand along its last axis, and give an array. As integers, cards are
-    ``4 * rank + suit``: 0 is 2c, 1 is 2d, and 51 is As.
+    Parameters
+    ----------
+    cards : str, list or array_like of int
+        One hand is text, or a list of cards. Many are a list of such hands, or an integer array
+        with one hand along its last axis. As integers, cards are ``4 * rank + suit``: 0 is 2c,
+        1 is 2d, and 51 is As.
 
+    Returns
+    -------
+    int or ndarray of int
+        From 1 to 7,462, for the hand or for each. Higher is better, and equal strengths tie.
+
+    Examples
+    --------
     >>> evaluate("As Ks Qs Js Ts 2d 2c")
     7462
     >>> evaluate(["7c5d4h3s2c", "Ac2d3h4s5c"]).tolist()
@@ -60,6 +72,19 @@ def evaluate(cards: Any) -> Any:
 def category(strength: int) -> str:
     """Name the kind of hand that a strength belongs to.
 
+    Parameters
+    ----------
+    strength : int
+        From 1 to 7,462, as ``evaluate`` gives it.
+
+    Returns
+    -------
+    str
+        "high card", "pair", "two pair", "trips", "straight", "flush", "full house", "quads" or
+        "straight flush".
+
+    Examples
+    --------
     >>> category(evaluate("Kh Kd 7s 7c Ks"))
     'full house'
     """

@@ -1,8 +1,11 @@
-# A hand is a key and a mask, each the sum of its cards'.
+# The strength of five to seven cards, by table look-up. The other hold'em kernels inline this.
+#
+# A set of cards is a Hand: a key and a mask, each the sum of those of its cards, so that adding
+# hole cards to a board is one addition. The mask has the bit 16 * suit + rank for each card.
 #
 # The key counts the cards: the seven low ranks in base 5 in bits 0 to 16, the six high ranks in
 # bits 17 to 30, and each suit in four bits from 32 up. Two small tables turn the rank counts into
-# a dense index, so there is no hash to search for.
+# a dense index, the hand's rank pattern, so there is no hash to search for.
 
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -10,12 +13,12 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from icmstat._native cimport lowest_bit
 
 cdef enum:
-    COMBOS = 1326
+    COMBOS = 1326  # pairs of cards, numbered as in _cards.py
     PIECES = 1378  # the combos, then the single cards
-    LOW_KEYS = 78125
-    HIGH_KEYS = 15625
+    LOW_KEYS = 78125  # 5 ** 7
+    HIGH_KEYS = 15625  # 5 ** 6
     RANK_PATTERNS = 76155  # ways to hold up to seven cards, suits aside
-    STRENGTHS = 7463
+    STRENGTHS = 7463  # 1 to 7,462, and 0 for no hand
     MAX_SEATS = 10
 
 
@@ -24,11 +27,12 @@ cdef struct Hand:
 
 
 cdef struct Lookup:
-    Hand pieces[PIECES]
+    Hand pieces[PIECES]  # [combo], then [COMBOS + card]
+    # A rank pattern is low_index[the key's low ranks] + high_offset[its high ranks].
     uint16_t low_index[LOW_KEYS]
     uint32_t high_offset[HIGH_KEYS]
-    uint16_t by_ranks[RANK_PATTERNS]
-    uint16_t by_flush[8192]  # 0 for fewer than five cards
+    uint16_t by_ranks[RANK_PATTERNS]  # the strength of each pattern, if there is no flush
+    uint16_t by_flush[8192]  # the strength of one suit's ranks, as bits; 0 for fewer than five
 
 
 cdef class Tables:
@@ -37,6 +41,7 @@ cdef class Tables:
 
 @cython.callspec("ICM_INLINE")
 cdef inline Hand joined(Hand first, Hand second) noexcept nogil:
+    """Return the union of two sets that share no card."""
     first.key += second.key
     first.mask |= second.mask
     return first
@@ -44,6 +49,7 @@ cdef inline Hand joined(Hand first, Hand second) noexcept nogil:
 
 @cython.callspec("ICM_INLINE")
 cdef inline Hand hand_of(const Lookup *lookup, uint64_t mask) noexcept nogil:
+    """Return the Hand that holds the cards of a mask."""
     cdef Hand hand
     cdef int bit
     hand.key = hand.mask = 0
@@ -61,6 +67,7 @@ cdef inline uint32_t pattern_of(const Lookup *lookup, uint64_t key) noexcept nog
 
 @cython.callspec("ICM_INLINE")
 cdef inline uint32_t strength(const Lookup *lookup, Hand hand) noexcept nogil:
+    """Return the strength of the best five cards, from 1 to 7,462."""
     # Adding 3 to a suit's count carries into its top bit from five cards up. Among seven cards,
     # a flush rules out a full house and quads.
     cdef uint64_t flush = ((hand.key >> 32) + 0x3333) & 0x8888

@@ -1,4 +1,9 @@
-"""Build the evaluator's tables from the rules of poker, and look hands up in them."""
+"""Build the evaluator's tables from the rules of poker, and look hands up in them.
+
+_evaluator_kernel.pxd describes the tables. Here a set of ranks is 13 bits, from bit 0 for the deuce
+to bit 12 for the ace. Every possible hand gets a score that orders it, and its strength is the
+place of that score among the 7,462 distinct ones.
+"""
 
 import numpy as np
 
@@ -11,13 +16,14 @@ cdef enum:
 
 
 cdef int best_ranks(int ranks, int count) noexcept:
+    """Keep the highest `count` of a set of ranks."""
     while count_bits(ranks) > count:
         ranks &= ranks - 1
     return ranks
 
 
 cdef int straight_height(int ranks) noexcept:
-    """Return 1 for a wheel up to 10 for ace-high, or 0."""
+    """Return the best straight, from 1 for five-high to 10 for ace-high, or 0 for none."""
     cdef int with_low_ace = ranks << 1 | ranks >> 12, height
     for height in range(10, 0, -1):
         if with_low_ace >> (height - 1) & 31 == 31:
@@ -26,6 +32,7 @@ cdef int straight_height(int ranks) noexcept:
 
 
 cdef int64_t score(int64_t category, int64_t main, int64_t kickers) noexcept:
+    """Order hands by category, then by the ranks that make it, then by the kickers' ranks."""
     return category << 26 | main << 13 | kickers
 
 
@@ -36,7 +43,7 @@ cdef int64_t score_flush(int ranks) noexcept:
 
 
 cdef int64_t score_ranks(int64_t counts) noexcept:
-    """`counts` holds one base-5 digit a rank."""
+    """Score a hand with no flush. Base-5 digit `rank` of `counts` is its cards of that rank."""
     cdef int[5] held = [0, 0, 0, 0, 0]  # [n]: the ranks held n times or more
     cdef int rank, times
     for rank in range(13):
@@ -60,6 +67,7 @@ cdef int64_t score_ranks(int64_t counts) noexcept:
 
 
 cdef int cards_in(int counts) noexcept:
+    """Add up the base-5 digits."""
     cdef int cards = 0
     while counts:
         cards += counts % 5
@@ -68,7 +76,7 @@ cdef int cards_in(int counts) noexcept:
 
 
 cdef class Tables:
-    """Read-only once built, so threads can share them."""
+    """Owns the Lookup. It is read-only once built, so threads can share it."""
 
     def __cinit__(self):
         cdef Lookup *lookup = &self.lookup
@@ -84,7 +92,9 @@ cdef class Tables:
                     lookup.pieces[COMBOS + card], lookup.pieces[COMBOS + other]
                 )
 
-        # With low patterns ordered by size, those that fit beside a high pattern are a prefix.
+        # Number the rank patterns without gaps. Sort the low keys by their number of cards: then
+        # those that fit beside a high key of n cards are the first at_most[7 - n], and each high
+        # key gets a run of that length. `scores` holds the patterns, then the flushes.
         sizes = np.array([cards_in(low) for low in range(LOW_KEYS)], np.uint8)
         cdef int64_t[::1] lows = np.argsort(sizes, kind="stable")
         cdef int64_t[::1] at_most = np.cumsum(np.bincount(sizes))
@@ -103,6 +113,7 @@ cdef class Tables:
             if count_bits(i) >= 5:
                 scores[RANK_PATTERNS + i] = score_flush(i)
 
+        # Fewer than five cards left a score of 0, which becomes strength 0.
         cdef int64_t[::1] strengths = np.unique(scores, return_inverse=True)[1]
         for i in range(RANK_PATTERNS):
             lookup.by_ranks[i] = strengths[i]
@@ -111,7 +122,10 @@ cdef class Tables:
 
 
 def fill_strengths(Tables tables, const uint8_t[:, ::1] hands, uint16_t[::1] strengths):
-    """Evaluate each row. Return the first row that repeats a card, or -1."""
+    """Set `strengths[row]` to the strength of the 5 to 7 card numbers in `hands[row]`.
+
+    Return the first row that repeats a card, or -1 if none does.
+    """
     cdef Py_ssize_t row, column, repeats = -1
     cdef uint64_t twice
     cdef Hand hand, card

@@ -1,5 +1,7 @@
 """A weighted set of two-card hands."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -24,9 +26,20 @@ from icmstat.holdem._range_writer import write_range
 class Range:
     """Hands that a player may hold, each with a weight from 0 to 1.
 
-    Combos that ``board`` blocks are left out. ``len`` counts the combos, iterating names them, and
-    ``str`` gives a compact form that reads back the same.
+    A combo is one pair of cards, such as AhKh. ``len`` counts the combos, iterating names them,
+    ``"AKs" in hands`` tests for them, and ``str`` gives a compact form that reads back the same.
 
+    Parameters
+    ----------
+    text : str
+        Hands parted by commas, such as "77+", "A5s-A2s", "AhKh", "JTo:0.2", "15%" or "random".
+        The manual's page on hold'em has the whole notation.
+    board : str, optional
+        The 3, 4 or 5 cards on the board. Combos that it blocks are left out, and classes such as
+        "flushdraw" and "toppair" need it.
+
+    Examples
+    --------
     >>> hands = Range("QQ+, aks, A♠Q♠:0.5")
     >>> len(hands), str(hands)
     (23, 'QQ+,AKs,AsQs:0.5')
@@ -52,17 +65,34 @@ class Range:
         return float(self._weights.sum()) / COMBOS
 
     def grid(self) -> Floats:
-        """Return the 13 by 13 chart of mean weights: aces first, suited above the diagonal."""
+        """Return the usual chart of starting hands.
+
+        Returns
+        -------
+        ndarray, shape (13, 13)
+            The mean weight of each hand's combos: aces first, suited hands above the diagonal.
+        """
         return (np.bincount(CLASS_OF, self._weights) / CLASS_SIZES).reshape(13, 13)
 
-    def weight(self, hands: "str | Range") -> float:
-        """Return the mean weight that this range gives to a hand such as "AhKh" or "AKs"."""
+    def weight(self, hands: str | Range) -> float:
+        """Return the weight that this range gives to a hand.
+
+        Parameters
+        ----------
+        hands : str or Range
+            One combo such as "AhKh", or several such as "AKs".
+
+        Returns
+        -------
+        float
+            The mean weight of those combos, from 0 to 1.
+        """
         asked = as_range(hands)._weights
         if not asked.any():
             raise InputError("there are no hands to look up")
         return float(self._weights @ asked / asked.sum())
 
-    def __contains__(self, hands: "str | Range") -> bool:
+    def __contains__(self, hands: str | Range) -> bool:
         """Whether every one of those hands is in the range, at any weight."""
         return bool(self._weights[as_range(hands)._weights > 0].all())
 

@@ -3,6 +3,8 @@
 Without a flush only the board's ranks matter: 6,175 patterns in place of 1.7 million boards. So
 every board is first counted by its ranks. Then the boards that give someone a flush are visited
 suit by suit, and moved to their true winners. No board has three cards of two suits.
+
+An outcome is the set of winning seats, as bits. _evaluator_kernel.pxd describes keys and masks.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
@@ -19,20 +21,25 @@ cdef enum:
 
 cdef struct Runout:
     const Lookup *lookup
-    Py_ssize_t seats, to_come
+    Py_ssize_t seats, to_come  # to_come: the board's cards not yet dealt
     Hand board
-    Hand hands[MAX_SEATS]  # each with the board
-    uint32_t flushes[MAX_SEATS]
+    Hand hands[MAX_SEATS]  # each seat's hole cards, joined with the board so far
+    uint32_t flushes[MAX_SEATS]  # each seat's flush strength in the suit being visited, or 0
     bint any_flush
     int supply[13]  # cards of each rank that may come
-    double *outcomes  # [winning seats as bits]
-    int64_t leaves
+    double *outcomes  # [outcome]: the boards that give it, for these hole cards
+    int64_t leaves  # the work done since the last checkpoint
 
 
 cdef void add_ranks(
     Runout *runout, int first_rank, Py_ssize_t cards, uint64_t key, double boards
 ) noexcept nogil:
-    """Complete the board with every pattern of `cards` ranks from `first_rank` up."""
+    """Complete the board with every pattern of `cards` ranks from `first_rank` up.
+
+    `key` holds the ranks chosen so far, and `boards` counts the ways to choose their cards: the
+    product over ranks of C(supply, times chosen). Each pattern adds that to its outcome. With a
+    flush about, these boards were counted once already by ranks alone, and that is taken back.
+    """
     cdef const Lookup *lookup = runout.lookup
     cdef uint32_t[MAX_SEATS] strengths
     cdef Py_ssize_t seat, times
@@ -63,7 +70,12 @@ cdef void add_ranks(
 cdef void add_suited(
     Runout *runout, int suit, uint32_t unseen, uint32_t drawn, uint64_t key, Py_ssize_t cards
 ) noexcept nogil:
-    """Choose the cards of one suit that come; the other `cards` are of other suits."""
+    """Visit every set of cards of `suit` that may come, and recount the boards with a flush.
+
+    `drawn` holds the ranks of that suit chosen so far, as bits, and `key` their key. `unseen` holds
+    those that may still be chosen. The board lacks `cards` more, which are of other suits unless a
+    deeper call chooses them.
+    """
     cdef Py_ssize_t seat
     cdef int rank
     runout.any_flush = False
@@ -84,7 +96,10 @@ cdef void add_suited(
 
 
 cdef void count_boards(Runout *runout, uint64_t used) noexcept nogil:
-    """Fill the outcomes with whole numbers, so that moving boards between them is exact."""
+    """Count the boards that give each outcome, for one set of hole cards and the `used` mask.
+
+    The counts are whole numbers, so moving boards between outcomes is exact.
+    """
     cdef int rank, suit, longest
     cdef uint32_t unseen
     cdef Py_ssize_t seat
@@ -111,6 +126,10 @@ cdef int deal_seat(
     const int64_t *starts, const int64_t *combos, const double *weights, double *totals,
     object checkpoint,
 ) except -1 nogil:
+    """Give `seat` each combo that `used` leaves it, and go on to the next seat.
+
+    `weight` is the product of the weights of the earlier seats' combos.
+    """
     cdef Py_ssize_t i
     cdef Hand hole
     if seat == runout.seats:
@@ -144,7 +163,16 @@ def add_runouts(
     double[::1] totals,
     checkpoint,
 ):
-    """Add to `totals[winning seats as bits]`. A seat's combos run from its start to the next."""
+    """Add to `totals[outcome]` the sum, over all deals of hole cards, of weight times boards.
+
+    A deal's weight is the product of its combos', and its boards are those that give the outcome.
+
+    starts           [seats + 1]: a seat's entries run from starts[seat] up to starts[seat + 1]
+    combos, weights  [entry]: a combo that the seat may hold, and its weight
+    board, dead      masks of the cards on the board, and of those out of play
+    totals           [2 ** seats]
+    checkpoint       called now and then; it raises to stop the run
+    """
     cdef double[1 << MAX_SEATS] outcomes
     cdef Runout runout
     runout.lookup, runout.outcomes, runout.leaves = &tables.lookup, outcomes, 0

@@ -1,7 +1,13 @@
 """Exact equity of two ranges, one board at a time, with no loop over pairs of hands.
 
-Each live combo is ranked once. Going up in strength, a hand beats all the opponent's weight passed
-so far, less the part that shares one of its cards, which running sums by card supply.
+On each board, every combo that the board does not block is evaluated once, and the combos are
+visited from the weakest up. Let `passed` be the second seat's weight on the combos visited so far,
+and `holding[card]` the part of it on combos with that card. Then the first seat's combo of cards
+a and b beats the weight
+
+    passed - holding[a] - holding[b]
+
+since the opponent can hold neither card. _evaluator_kernel.pxd describes masks and strengths.
 """
 
 import numpy as np
@@ -15,24 +21,32 @@ from icmstat.holdem._evaluator_kernel cimport (
 )
 
 cdef enum:
-    WORDS = STRENGTHS // 64 + 1
+    WORDS = STRENGTHS // 64 + 1  # of a set with one bit a strength
 
 
 cdef struct Entry:
+    # A combo that is in either range.
     Hand hand
-    double ours, theirs
-    int first, second  # the cards' bits
+    double ours, theirs  # its weight for the first seat, and for the second
+    int first, second  # where its two cards are in a mask
 
 
 cdef struct Boards:
+    # The list that list_boards is filling.
     const int64_t *twins
-    uint64_t *masks
-    double *weights
+    uint64_t *masks  # [board]: its five cards
+    double *weights  # [board]: how many boards it stands for
     Py_ssize_t count
 
 
 cdef inline double boards_like(uint64_t board, const int64_t *twins) noexcept nogil:
-    """Count the boards that swapping suits makes of this one, or 0 if it is not their first."""
+    """Count the boards that swapping interchangeable suits makes of this one.
+
+    One board stands for them all: that in which no suit's ranks, read as a number, exceed those of
+    its earlier twin. The others get 0. The count is a multinomial: the orders of the twin suits,
+    over the orders of those that hold the same ranks.
+    """
+    # [suit]: its number from 1 among its twins, and among those of them with the same ranks.
     cdef int[4] place, run
     cdef int suit, arrangements = 1, repeats = 1
     cdef uint64_t ranks, twin_ranks
@@ -50,6 +64,7 @@ cdef inline double boards_like(uint64_t board, const int64_t *twins) noexcept no
 
 
 cdef void extend(Boards *boards, uint64_t board, uint64_t deck, int cards) noexcept nogil:
+    """List each way to add `cards` cards from the mask `deck` to the mask `board`."""
     cdef double weight
     if cards == 0:
         weight = boards_like(board, boards.twins)
@@ -63,8 +78,13 @@ cdef void extend(Boards *boards, uint64_t board, uint64_t deck, int cards) noexc
 
 
 def list_boards(uint64_t board, uint64_t deck, const int64_t[::1] twins, Py_ssize_t room):
-    """Return one full board from each family that differs only in interchangeable suits, and the
-    families' sizes. `twins[suit]` is the nearest earlier suit that it can swap with, or -1.
+    """Return the masks of the full boards worth visiting, and how many boards each stands for.
+
+    Boards that differ only in interchangeable suits give the same result, so one is listed.
+
+    board, deck  masks of the cards on the board, and of those that may come
+    twins        [suit]: the nearest earlier suit that it can swap with, or -1
+    room         the number of all ways to complete the board
     """
     masks, weights = np.empty(room, np.uint64), np.empty(room)
     cdef uint64_t[::1] mask_view = masks
@@ -79,10 +99,15 @@ cdef void sweep(
     const Lookup *lookup, const Entry *entries, Py_ssize_t count, Hand board, double weight,
     int16_t *latest, double *outcomes,
 ) noexcept nogil:
-    """`latest[strength]` heads a chain of entries. It is -1 throughout, before and after."""
-    cdef int16_t[COMBOS] earlier, live
-    cdef uint64_t[WORDS] present
+    """Add one full board's wins, losses and ties, times `weight`, to `outcomes[1]`, [2] and [3].
+
+    The entries are sorted into one linked list a strength: `latest[strength]` is its first entry,
+    `earlier[entry]` the next, and -1 the end. `latest` is all -1 before and after.
+    """
+    cdef int16_t[COMBOS] earlier, live  # live: the entries that the board does not block
+    cdef uint64_t[WORDS] present  # the strengths that occur, as bits
     cdef double[64] holding
+    # The weight of the pairs of hands where the first seat wins; wins or ties; and of all pairs.
     cdef double passed = 0, beaten = 0, matched = 0, everything = 0
     cdef Py_ssize_t i, word, value, lives = 0
     cdef const Entry *entry
@@ -97,6 +122,7 @@ cdef void sweep(
         earlier[i], latest[value] = latest[value], i
         present[value >> 6] |= <uint64_t>1 << (value & 63)
 
+    # At each strength: count wins over weaker hands, pass this strength, then count wins and ties.
     for word in range(WORDS):
         while present[word]:
             value = 64 * word + lowest_bit(present[word])
@@ -126,7 +152,10 @@ cdef void sweep(
 cdef inline double open_weight(
     const Entry *entry, double passed, const double *holding
 ) noexcept nogil:
-    # The opponent's copy of this very combo has been taken away twice.
+    """Return the second seat's weight passed so far that shares no card with a passed `entry`.
+
+    Its weight on this very combo is in both cards' `holding`, so it is added back once.
+    """
     return passed - holding[entry.first] - holding[entry.second] + entry.theirs
 
 
@@ -137,7 +166,13 @@ def add_sweeps(
     const double[::1] board_weights,
     double[::1] totals,
 ):
-    """Add to `totals[winning seats as bits]` for two seats' `weights[seat, combo]`."""
+    """Add up, over `boards`, the weight of the pairs of hands that give each outcome.
+
+    weights        [2, combo]: the two seats' ranges. A pair weighs the product of its combos'.
+    boards         [board]: the mask of its five cards
+    board_weights  [board]: how many boards it stands for
+    totals         [winning seats, as bits]: 1 for the first seat, 2 for the second, 3 for a tie
+    """
     cdef const Lookup *lookup = &tables.lookup
     cdef Entry[COMBOS] entries
     cdef int16_t[STRENGTHS] latest
