@@ -2,9 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Each file stays in one process, so that a cluster or a notebook kernel starts once.
+PYTEST := -m pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
 KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: build demo test test-wheel test-bounds test-asan lint figures benchmark clean
+.PHONY: build demo test test-wheel test-bounds test-asan lint docs figures benchmark clean
 
 build: build/compiled
 
@@ -12,15 +14,24 @@ demo: build
 	$(BIN)/python scripts/demo.py
 
 test: build $(VENV)/has-test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python $(PYTEST)
 
 lint: build $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
+	$(BIN)/python scripts/check_docstrings.py
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$(subst /,.,$(basename $(filter %.pyx,$(KERNELS))))
+
+# Sphinx reads a copy laid out like the repository, so the same links work here and on a code host.
+docs: build $(VENV)/has-docs
+	rm -rf build/docs build/docs-source && mkdir -p build/docs-source
+	cp -R README.md LICENSE docs figures examples docs/_site/* build/docs-source
+	$(BIN)/python -m sphinx --quiet --fail-on-warning \
+		--doctree-dir build/docs-source/.doctrees build/docs-source build/docs
+	@echo "Open build/docs/index.html"
 
 # The wheel built from the sdist, installed in a new environment and run outside the checkout.
 test-wheel: $(VENV)/installed
@@ -41,7 +52,7 @@ test-bounds test-asan: $(VENV)/has-test
 	rm -rf build/$@ && mkdir -p build/$@
 	cp -R icmstat tests docs examples scripts README.md LICENSE pyproject.toml *.py build/$@
 	cd build/$@ && $(abspath $(BIN))/python setup.py --quiet build_ext --inplace --force && \
-		$(RUN) $(abspath $(BIN))/python -m pytest -q
+		$(RUN) $(abspath $(BIN))/python $(PYTEST)
 
 # DATA is the folder of real results. Without it, the figures that need them are left as they are.
 figures: build
