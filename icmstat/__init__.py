@@ -12,6 +12,7 @@ from icmstat.io._prizes import read_prizes
 from icmstat.io._stacks import Stacks, read_stacks
 from icmstat.io._tournaments import Snapshot, read_tournaments
 from icmstat.models._chip_chop import ChipChop
+from icmstat.models._chip_value import chip_value
 from icmstat.models._exact import equity, finish_probabilities
 from icmstat.models._model import Model
 from icmstat.models._simulate import Simulation, simulate
@@ -20,7 +21,7 @@ from icmstat.models.ruin._model import Ruin
 from icmstat.models.weitzman._model import Weitzman
 from icmstat.pushfold._push_fold import PushFold, push_fold
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AllIn",
@@ -44,6 +45,7 @@ __all__ = [
     "all_in",
     "backtest",
     "bubble_factors",
+    "chip_value",
     "compare",
     "convergence",
     "deal",

@@ -1,11 +1,11 @@
 """The package as a whole: what it loads, how it is layered, and whether its examples run."""
 
-import ast
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -49,14 +49,45 @@ def test_an_unbuilt_tree_says_what_to_run(tmp_path):
     assert "make build" in python("-S", "-c", program, folder=tmp_path).stderr
 
 
+def imports_by_module():
+    """Map each module, kernels included, to the package's modules that it imports anywhere."""
+    paths = [path for kind in ("py", "pyx", "pxd") for path in PACKAGE.rglob(f"*.{kind}")]
+    names = {
+        path: ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+            ".__init__"
+        )
+        for path in paths
+    }
+    imports = {name: set() for name in names.values()}
+    statement = r"(?m)^ *(?:from (icmstat\S*) c?import (\([^)]*|.*)|import (icmstat\S*))"
+    for path, name in names.items():
+        for source, listed, whole in re.findall(statement, path.read_text("utf-8")):
+            for each in re.findall(r"\w+", listed) or [""]:
+                imports[name].add(
+                    f"{source}.{each}" if f"{source}.{each}" in imports else source or whole
+                )
+    return imports
+
+
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_imports_point_one_way(part):
-    used = set()
-    for path in (PACKAGE / part).glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("icmstat"):
-                used |= set(node.module.split(".")[1:2]) or {alias.name for alias in node.names}
-    assert used - {part, "_checks", "_results"} <= MAY_IMPORT[part]
+    used = {
+        (each + ".").split(".")[1]
+        for name, imported in imports_by_module().items()
+        for each in imported
+        if name.startswith(f"icmstat.{part}")
+    }
+    assert part in used
+    assert {each for each in used - {part} if not each.startswith("_")} <= MAY_IMPORT[part]
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    imports = imports_by_module()
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("icmstat.models._model") < order.index("icmstat.models._registry")
+    imports["icmstat.models._model"].add("icmstat.models._exact")
+    with pytest.raises(CycleError):
+        TopologicalSorter(imports).prepare()
 
 
 @pytest.mark.parametrize("module", [icmstat, icmstat.fields, icmstat.holdem, icmstat.plot])

@@ -1,20 +1,20 @@
 """Score models on how real tournaments ended."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError, Integers, NoExactSolver, as_count
+from icmstat._checks import Floats, InputError, Integers, as_count
 from icmstat._results import Result
 from icmstat.io._tournaments import Snapshot, Source, read_tournaments
-from icmstat.models._exact import equity
+from icmstat.models._in_bulk import solve_or_simulate
 from icmstat.models._model import Model
 from icmstat.models._registry import MODELS, ModelLike, as_model
-from icmstat.models._simulate import simulate
 from icmstat.models.harville._model import Harville
 from icmstat.sampling._engine import MAX_TRIALS
 from icmstat.sampling._seeds import Seed, as_generator, random_words
@@ -27,11 +27,24 @@ _SNAPSHOTS_PER_TASK = 25
 
 @dataclass(frozen=True, eq=False)
 class Backtest(Result):
-    """The result of ``backtest``, one entry for each model.
+    """The result of `backtest`. Its 95% margins count tournaments as the unit.
 
-    ``error`` is the mean squared error of predicted against won prize, as shares of the prizes
-    left. ``difference`` is that less the first model's. The 95% margins count tournaments as the
-    unit. ``predicted``, ``won``, ``relative_stack`` and ``tournament`` have one entry a player.
+    Attributes
+    ----------
+    models : tuple of str
+        The models' names.
+    error, error_margin : ndarray of shape (models,)
+        The mean squared error of predicted against won prize, as shares of the prizes left.
+    difference, difference_margin : ndarray of shape (models,)
+        That error less the first model's.
+    exponent : float or None
+        Harville's best exponent, if it was fitted.
+    snapshots : int
+        How many were scored.
+    predicted : ndarray of shape (models, players)
+        Each player's predicted share.
+    won, relative_stack, tournament : ndarray of shape (players,)
+        Each player's share won, stack over the snapshot's average, and tournament number.
     """
 
     models: tuple[str, ...]
@@ -53,10 +66,12 @@ class Backtest(Result):
 
     @property
     def players(self) -> int:
+        """How many players were scored, over all snapshots."""
         return len(self.won)
 
     @property
     def tournaments(self) -> int:
+        """How many tournaments the snapshots came from."""
         return int(self.tournament.max()) + 1
 
     def to_dict(self) -> dict[str, Any]:
@@ -105,11 +120,32 @@ def backtest(
     workers: Workers = 1,
     progress: bool = False,
 ) -> Backtest:
-    """Score ``models`` on real results, given as ``read_tournaments`` takes them.
+    """Score models on how real tournaments ended.
 
-    Where a model has no quick exact solver it is simulated for ``trials``, and the sampling
-    variance is taken back out of its error. ``fit_exponent`` adds a row for Harville with the
-    exponent chosen by cross-validation, the days of one tournament staying in one fold.
+    Parameters
+    ----------
+    tournaments : path, dict or list of those
+        Real results, as `read_tournaments` takes them.
+    models : str, Model, or a list or dict of those
+        What to score. The first is the baseline, and a dict gives the names.
+    fit_exponent : bool, default False
+        Add a row for Harville with its exponent chosen by cross-validation.
+    folds : int, default 10
+        Of that cross-validation. The days of one tournament stay in one fold.
+    trials : int, default 1000
+        For each snapshot that a model cannot solve quickly. The sampling variance is taken back
+        out of its error.
+    rng : int, numpy.random.Generator or None, optional
+        A seed, or any NumPy generator. None takes a fresh seed.
+    workers : int or concurrent.futures.Executor, default 1
+        A thread count, -1 for all cores, or an executor. The result has the same bits for any.
+    progress : bool, default False
+        Show a bar on standard error.
+
+    Returns
+    -------
+    Backtest
+        One score for each model.
     """
     named = _named_models(models)
     trials = as_count(trials, "trials", least=100, most=MAX_TRIALS)
@@ -198,12 +234,8 @@ def _predict(
 
 
 def _predict_one(snapshot: Snapshot, model: Model, seed: Seed, trials: int) -> Floats:
-    stacks, prizes = snapshot.stacks, snapshot.prizes / snapshot.prizes.sum()
-    if len(stacks) <= model._most_players_in_bulk:
-        with suppress(NoExactSolver):
-            return np.array([equity(stacks, prizes, model=model), np.zeros(len(stacks))])
-    sim = simulate(stacks, prizes, model=model, places=0, trials=trials, rng=seed)
-    return np.array([sim.equity, sim._estimate.spread**2 / sim.trials])
+    shares = snapshot.prizes / snapshot.prizes.sum()
+    return np.array(solve_or_simulate(model, snapshot.stacks, shares, trials, seed))
 
 
 def _best_exponent(losses: Floats) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+import numpy as np
 
 import icmstat
 from icmstat._checks import Floats, InputError
@@ -12,6 +13,7 @@ from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
     AMOUNT,
     input_options,
+    model_options,
     output_options,
     prizes_option,
     stack_input_options,
@@ -19,6 +21,8 @@ from icmstat.cli._options import (
 )
 from icmstat.cli._output import Output
 from icmstat.fields._estimate import ESTIMATE_FAMILIES
+from icmstat.models._in_field import Field
+from icmstat.models._model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,7 @@ class _Valuation(Result):
     fields: dict[str, Floats]
     equities: list[float]
     prizes: Floats
+    model: str
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -41,12 +46,12 @@ class _Valuation(Result):
         return (
             f"Your {amount(field[0])} chips are worth {amount(self.equities[0])}, with "
             f"{len(field):,} players left and {amount(self.prizes.sum())} still to be paid to "
-            f"{int((self.prizes > 0).sum()):,} of them.\nThat takes the other stacks as "
-            f"'{family}'; the other rows show how much this assumption matters."
+            f"{int((self.prizes > 0).sum()):,} of them.\nThat is by {self.model}, with the other "
+            f"stacks as '{family}'; the other rows show how much this assumption matters."
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {"equity": self.equities[0]}
+        return {"equity": self.equities[0], "model": self.model}
 
 
 @click.command()
@@ -58,6 +63,7 @@ class _Valuation(Result):
 @click.option("--known", help="Other stacks that you know: a list or a file.")
 @prizes_option
 @input_options
+@model_options
 @click.option("--family", type=click.Choice(ESTIMATE_FAMILIES), default="gamma", show_default=True)
 @output_options(plot=True)
 def field(
@@ -69,10 +75,13 @@ def field(
     known: str | None,
     prizes: str,
     inputs: Inputs,
+    model: Model,
     family: str,
     output: Output,
 ) -> None:
     """Value one stack from the figures in a lobby.
+
+    --skill covers your stack and then the known ones. The rest have a skill of 1.
 
     \b
     Example:
@@ -87,9 +96,16 @@ def field(
         for name in dict.fromkeys([family, "gamma", "lognormal", "profile", "equal"])
     }
     ladder = inputs.prizes(prizes)[: int(players)]
-    equities = [float(icmstat.equity(field, ladder)[0]) for field in fields.values()]
+    seats = len(stacks)
+    equities = [
+        Field.around(seats, field[seats:], ladder, model)
+        .equities(field[None, :seats], np.arange(seats))
+        .item(0)
+        for field in fields.values()
+    ]
     output.write(
-        _Valuation(fields, equities, ladder), lambda: icmstat.plot.field(fields, stack=stack)
+        _Valuation(fields, equities, ladder, model.name),
+        lambda: icmstat.plot.field(fields, stack=stack),
     )
 
 

@@ -29,6 +29,10 @@ class Inputs:
     def amounts(self, text: str, flag: str) -> list[float]:
         return parse_amounts(split_inline(text, flag), self.decimal)
 
+    def factors(self, text: str, flag: str) -> list[float]:
+        """Read numbers near 1, where 1.125 cannot mean a thousand and more."""
+        return parse_amounts(split_inline(text, flag), self.decimal or ".")
+
     def stacks(self, text: str, flag: str = "--stacks") -> Stacks:
         if not self._is_file(text, flag):
             return stacks_from(split_inline(text, flag), self.decimal)

@@ -98,12 +98,14 @@ table_options = gather(
 MODEL_NAMES = click.Choice(list(MODELS), case_sensitive=False)
 
 
-def _choose_model(model: str, exponent: float | None) -> Model:
-    if exponent is None:
+def _choose_model(model: str, exponent: float | None, skill: str | None) -> Model:
+    if exponent is None and skill is None:
         return MODELS[model]
     if model != "harville":
-        raise InputError(f"--exponent belongs to the Harville model, not to {model}")
-    return Harville(exponent)
+        flag = "--skill" if exponent is None else "--exponent"
+        raise InputError(f"{flag} belongs to the Harville model, not to {model}")
+    factors = None if skill is None else Inputs().factors(skill, "--skill")
+    return Harville(1.0 if exponent is None else exponent, skill=factors)
 
 
 model_options = gather(
@@ -117,6 +119,7 @@ model_options = gather(
         help="How chips turn into places.",
     ),
     exponent=click.option("--exponent", type=float, help="Raise Harville's stacks to this power."),
+    skill=click.option("--skill", help="Multiply each stack's strength under Harville: 1,1,1.2."),
 )
 
 

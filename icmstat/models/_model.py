@@ -1,34 +1,45 @@
 """The one protocol behind which every model stands."""
 
-import math
+from __future__ import annotations
+
 from functools import partial
-from typing import ClassVar, cast
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import (
-    MAX_TABLE_CELLS,
-    Floats,
-    InputError,
-    Integers,
-    NoExactSolver,
-    as_count,
-    as_stacks,
-    check_choice,
-)
-from icmstat.models._orders import OrderTally, Tournament, order_sampler
-from icmstat.sampling._engine import Sampler, check_affordable
-from icmstat.sampling._seeds import as_generator
+from icmstat._checks import Floats, InputError, Integers, NoExactSolver, check_choice
+from icmstat.models._orders import OrderSource, Tournament, order_sampler
+from icmstat.sampling._engine import Sampler
+
+# The exact solvers' own relative error. A smaller gap is no evidence of anything.
+SOLVER_TOLERANCE = 1e-10
+
+_EXACT_HOOKS = ("finish_probabilities", "equity", "equities")
+# Each of these is a faster way to what the hooks beside it define. An inherited one would pass
+# over a subclass's own hook without a word, so such a subclass gets the plain way back.
+_SHORTCUTS = {
+    "equities": _EXACT_HOOKS,
+    "equity": _EXACT_HOOKS,
+    "_chip_values": _EXACT_HOOKS,
+    "_sampler": ("draw_orders",),
+    "_tells_players_apart": ("for_players",),
+}
 
 
 class Model:
     """A rule that turns chips into places. Subclass it to use a model of your own.
 
-    Define ``equity`` or ``finish_probabilities`` for exact results, and ``draw_orders`` for
-    simulation. icmstat checks the input and settles players without chips first, so these get
-    an array of two or more positive stacks, and no more prizes or places than players.
+    Define any of `equity`, `equities` and `finish_probabilities` for exact results, and
+    `draw_orders` for simulation. If the model holds something about each player, define
+    `for_players` too. If it approximates another rule, say how well in `error_bound`.
 
+    icmstat checks the input and settles players without chips first, so the methods get arrays of
+    two or more positive stacks, and no more prizes or places than players. It then checks that
+    what comes back has the right shape and is finite.
+
+    Examples
+    --------
     >>> import icmstat
     >>> class Proportional(icmstat.Model):
     ...     def equity(self, stacks, prizes):
@@ -37,8 +48,19 @@ class Model:
     array([60., 40.])
     """
 
-    # Past this many players, work on thousands of tables simulates: solving would be slower.
-    _most_players_in_bulk: ClassVar[float] = math.inf
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        stale = [
+            shortcut
+            for shortcut, hooks in _SHORTCUTS.items()
+            if min(_distance(cls, hook) for hook in hooks) < _distance(cls, shortcut)
+        ]
+        # Without a batched twin beside it, an inherited equity is a definition and no shortcut.
+        if "equity" in stale and "equities" not in vars(cls.__mro__[_distance(cls, "equity")]):
+            stale.remove("equity")
+        for shortcut in stale:
+            if getattr(cls, shortcut) is not getattr(Model, shortcut):
+                setattr(cls, shortcut, vars(Model)[shortcut])
 
     @property
     def name(self) -> str:
@@ -46,89 +68,184 @@ class Model:
         return type(self).__name__
 
     def finish_probabilities(self, stacks: Floats, places: int) -> ArrayLike:
-        """Return ``[player, place]`` for the first ``places`` places."""
+        """Return each player's chance of each of the first places.
+
+        Parameters
+        ----------
+        stacks : ndarray of shape (players,)
+            The chip counts.
+        places : int
+            How many places are wanted, from first place down.
+
+        Returns
+        -------
+        array_like of shape (players, places)
+            The chances.
+        """
         raise NoExactSolver(
             f"{self.name} has no exact solver for places: it does not define "
             "finish_probabilities. If it defines draw_orders, use simulate"
         )
 
     def equity(self, stacks: Floats, prizes: Floats) -> ArrayLike:
-        """Return each player's expected prize."""
-        return self._solve_places(stacks, len(prizes)) @ prizes
+        """Return each player's expected prize at one table.
+
+        By default it comes from `finish_probabilities` or `equities`, whichever the model defines.
+
+        Parameters
+        ----------
+        stacks : ndarray of shape (players,)
+            The chip counts.
+        prizes : ndarray of shape (places,)
+            From first place down. Later places pay nothing.
+
+        Returns
+        -------
+        array_like of shape (players,)
+            The equities.
+        """
+        kind = type(self)
+        is_batched = kind.equities is not Model.equities
+        if is_batched and _distance(kind, "equities") < _distance(kind, "finish_probabilities"):
+            return checked_equities(self, np.atleast_2d(stacks), np.asarray(prizes))[0]
+        return checked_places(self, stacks, len(prizes)) @ prizes
+
+    def equities(self, tables: Floats, prizes: Floats) -> ArrayLike:
+        """Return the equities of many tables at once. By default it loops over `equity`.
+
+        Parameters
+        ----------
+        tables : ndarray of shape (tables, players)
+            The chip counts. A column is the same player at every table.
+        prizes : ndarray of shape (places,)
+            From first place down. Later places pay nothing.
+
+        Returns
+        -------
+        array_like of shape (tables, players)
+            The equities.
+        """
+        rows = (self.equity(stacks.copy(), prizes.copy()) for stacks in tables)
+        return np.array([_checked(self, "equity", row, tables.shape[1:]) for row in rows])
 
     def draw_orders(
         self, stacks: Floats, places: int, trials: int, rng: np.random.Generator
     ) -> ArrayLike:
-        """Return ``[trial, place]``: the index of the player in each of the first places."""
+        """Draw the first places of many tournaments.
+
+        Parameters
+        ----------
+        stacks : ndarray of shape (players,)
+            The chip counts.
+        places : int
+            How many places are wanted, from first place down.
+        trials : int
+            How many tournaments to draw.
+        rng : numpy.random.Generator
+            The source of all randomness.
+
+        Returns
+        -------
+        array_like of shape (trials, places)
+            The index of the player who takes each place.
+        """
         raise InputError(f"{self.name} cannot be simulated: it does not define draw_orders")
 
-    # icmstat calls the three methods below. Here they check what a user's model returns.
+    def for_players(self, players: Integers) -> Model:
+        """Return this model for some of its players, in a given order. By default, itself.
 
-    def _solve_places(self, stacks: Floats, places: int) -> Floats:
-        table = self.finish_probabilities(stacks.copy(), places)
-        chances = self._checked(table, (len(stacks), places), "finish_probabilities")
-        if np.abs(chances - 0.5).max() > 0.5 + 1e-9:
-            raise InputError(f"{self.name}.finish_probabilities returned a value outside 0 to 1")
-        return chances
+        icmstat calls this whenever it drops or reorders players: when one busts, or as the seats
+        move round in look-ahead.
 
-    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
-        rows = (self.equity(stacks.copy(), prizes.copy()) for stacks in tables)
-        return np.array([self._checked(row, tables.shape[1:], "equity") for row in rows])
+        Parameters
+        ----------
+        players : ndarray of int
+            Indices into the stacks that this model was made for. Players at other tables, given
+            as ``others``, are numbered after those.
+
+        Returns
+        -------
+        Model
+            A model whose first player is ``players[0]``, and so on.
+        """
+        return self
+
+    def error_bound(self, stacks: Floats) -> float:
+        """Return the most that an equity may be off, as a share of the prize pool.
+
+        By default it is 0: the model's answers are taken to be what it means.
+
+        Parameters
+        ----------
+        stacks : ndarray of shape (players,)
+            The chip counts.
+
+        Returns
+        -------
+        float
+            The bound, for any prizes.
+        """
+        return 0.0
+
+    # What follows has a default that serves every model, and is used only inside this folder.
+
+    def _tells_players_apart(self) -> bool:
+        """If not, tables with different players left can be solved in one batch."""
+        return type(self).for_players is not Model.for_players
+
+    def _for_field(self, seats: int, others: int = 0) -> Self:
+        """Check that the model fits a table of ``seats``, and extend it to ``others`` beside it."""
+        return self
+
+    def _seconds(self, players: int, places: int) -> float:
+        """Estimate the time to solve one table of a batch. Limits rest on this, not on a clock."""
+        return 2e-5 + 2e-7 * players
+
+    def _chip_values(self, tables: Floats, prizes: Floats) -> Floats | None:
+        """Return what ``chip_value`` does, or None to have it found by differences."""
+        return None
 
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:
         check_choice(method, f"the method for {self.name}", ("auto", "plain"))
-        fill = partial(self._fill_orders, tournament.stacks)
-        return order_sampler(tournament, "plain", fill, 1e-7 * tournament.players)
-
-    def _fill_orders(self, stacks: Floats, orders: Integers, rng: np.random.Generator) -> None:
-        trials, places = orders.shape
-        drawn = self.draw_orders(stacks.copy(), places, trials, rng)
-        ranked = np.sort(self._checked(drawn, orders.shape, "draw_orders"))
-        known = (ranked >= 0) & (ranked < len(stacks)) & (ranked % 1 == 0)
-        if not known.all() or not np.diff(ranked).all():
-            raise InputError(
-                f"each row from {self.name}.draw_orders must hold different players, "
-                f"numbered 0 to {len(stacks) - 1}"
-            )
-        orders[:] = drawn
-
-    def _checked(self, values: ArrayLike, shape: tuple[int, ...], method: str) -> Floats:
-        array = np.asarray(values, dtype=float)
-        if array.shape != shape:
-            raise InputError(f"{self.name}.{method} returned shape {array.shape}, not {shape}")
-        if not np.isfinite(array).all():
-            raise InputError(f"{self.name}.{method} returned a value that is not finite")
-        return array
+        fill = partial(_fill_orders, self, tournament.stacks)
+        return order_sampler(tournament, OrderSource("plain", fill, 1e-7 * tournament.players))
 
 
-class BuiltInModel(Model):
-    """Implements the internal methods directly. Its public ones check their input first."""
+def checked_equities(model: Model, tables: Floats, prizes: Floats) -> Floats:
+    """Call the hook with copies that it may change, and check what it returns."""
+    return _checked(model, "equities", model.equities(tables.copy(), prizes.copy()), tables.shape)
 
-    def __init_subclass__(cls) -> None:
-        if BuiltInModel not in cls.__bases__:
-            # The compiled paths would pass over the subclass's methods without a word.
-            raise TypeError("a built-in model cannot be subclassed; subclass icmstat.Model")
 
-    def finish_probabilities(self, stacks: ArrayLike, places: int) -> Floats:
-        from icmstat.models._exact import finish_probabilities
+def checked_places(model: Model, stacks: Floats, places: int) -> Floats:
+    table = model.finish_probabilities(stacks.copy(), places)
+    chances = _checked(model, "finish_probabilities", table, (len(stacks), places))
+    if np.abs(chances - 0.5).max() > 0.5 + 1e-9:
+        raise InputError(f"{model.name}.finish_probabilities returned a value outside 0 to 1")
+    return chances
 
-        return finish_probabilities(stacks, places=places, model=self)
 
-    def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
-        from icmstat.models._exact import equity
+def _fill_orders(model: Model, stacks: Floats, orders: Integers, rng: np.random.Generator) -> None:
+    trials, places = orders.shape
+    drawn = model.draw_orders(stacks.copy(), places, trials, rng)
+    ranked = np.sort(_checked(model, "draw_orders", drawn, orders.shape))
+    known = (ranked >= 0) & (ranked < len(stacks)) & (ranked % 1 == 0)
+    if not known.all() or not np.diff(ranked).all():
+        raise InputError(
+            f"each row from {model.name}.draw_orders must hold different players, "
+            f"numbered 0 to {len(stacks) - 1}"
+        )
+    orders[:] = drawn
 
-        return equity(stacks, prizes, model=self)
 
-    def draw_orders(
-        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
-    ) -> Integers:
-        chips = as_stacks(stacks)
-        if len(chips) < 2 or not chips.all():
-            raise InputError("draw_orders takes two or more stacks, all above 0")
-        places = as_count(places, "places", most=len(chips))
-        trials = as_count(trials, "trials", most=MAX_TABLE_CELLS // places)
-        orders = np.empty((trials, places), np.int32)
-        sampler = self._sampler(Tournament(chips, np.ones(1), places), "auto")
-        check_affordable(sampler, trials)
-        cast(OrderTally, sampler.draw).fill(orders, as_generator(rng))
-        return orders
+def _checked(model: Model, hook: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    array = np.asarray(values, dtype=float)
+    if array.shape != shape:
+        raise InputError(f"{model.name}.{hook} returned shape {array.shape}, not {shape}")
+    if not np.isfinite(array).all():
+        raise InputError(f"{model.name}.{hook} returned a value that is not finite")
+    return array
+
+
+def _distance(kind: type, name: str) -> int:
+    """Count the steps up a class's ancestry to where a method is defined."""
+    return next(steps for steps, base in enumerate(kind.__mro__) if name in vars(base))

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, Integers
+from icmstat._checks import MAX_TABLE_CELLS, Floats, InputError, Integers, as_count, as_stacks
 from icmstat.models import _order_kernel
-from icmstat.sampling._engine import Sampler
+from icmstat.sampling._engine import Sampler, check_affordable
 from icmstat.sampling._estimate import Tally
-from icmstat.sampling._seeds import kernel_seed
+from icmstat.sampling._seeds import Seed, as_generator, kernel_seed
 from icmstat.sampling._workers import checkpoint
 
 # Fills orders[trial, place] with the player who takes that place.
@@ -58,18 +59,45 @@ def order_blocks(tournament: Tournament, trials: int) -> Iterator[Integers]:
         yield buffer[: trials - first]
 
 
-def order_sampler(
-    tournament: Tournament, method: str, fill: FillOrders, seconds_per_trial: float
-) -> Sampler:
+class OrderSource(NamedTuple):
+    """One way to draw finishing orders."""
+
+    method: str
+    fill: FillOrders
+    seconds_per_trial: float
+
+
+def order_sampler(tournament: Tournament, source: OrderSource) -> Sampler:
     """Build the sampler that pays each drawn order its prizes."""
     return Sampler(
-        method,
-        OrderTally(tournament, fill),
-        seconds_per_trial,
+        source.method,
+        OrderTally(tournament, source.fill),
+        source.seconds_per_trial,
         lowest=np.zeros(tournament.players),
         highest=np.full(tournament.players, tournament.prizes.max()),
         cells=tournament.players * tournament.places,
     )
+
+
+def draw_from(
+    source_for: Callable[[Tournament], OrderSource],
+    stacks: ArrayLike,
+    places: int,
+    trials: int,
+    rng: Seed,
+) -> Integers:
+    """Check raw input, and return ``[trial, place]`` as a model's ``draw_orders`` does."""
+    chips = as_stacks(stacks)
+    if len(chips) < 2 or not chips.all():
+        raise InputError("draw_orders takes two or more stacks, all above 0")
+    places = as_count(places, "places", most=len(chips))
+    trials = as_count(trials, "trials", most=MAX_TABLE_CELLS // places)
+    tournament = Tournament(chips, np.ones(1), places)
+    source = source_for(tournament)
+    check_affordable(order_sampler(tournament, source), trials)
+    orders = np.empty((trials, places), np.int32)
+    source.fill(orders, as_generator(rng))
+    return orders
 
 
 @dataclass(frozen=True)

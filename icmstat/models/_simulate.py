@@ -1,5 +1,7 @@
 """Simulated equity, with errors."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from icmstat._checks import Floats, Integers, as_prizes, as_stacks, check_cells
 from icmstat._results import Result, names_of, player_column
-from icmstat.models._exact import as_places, seat_busted
+from icmstat.models._conventions import as_places, for_live_players, seat_busted
 from icmstat.models._ladders import every_place, paid_places
 from icmstat.models._model import Model
-from icmstat.models._orders import Tournament, order_sampler
+from icmstat.models._orders import OrderSource, Tournament, order_sampler
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.sampling._engine import Sampler, sample
 from icmstat.sampling._estimate import Estimate
@@ -25,7 +27,25 @@ DEFAULT_SIMULATED_CELLS = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Simulation(Result):
-    """The result of ``simulate``. ``finish_probabilities`` is None if it was left out."""
+    """The result of `simulate`.
+
+    Attributes
+    ----------
+    stacks, prizes : ndarray
+        What was simulated.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : Model
+        The model that was simulated.
+    method : str
+        The estimator that ran, with "auto" resolved.
+    trials : int
+        How many tournaments were played.
+    equity, standard_error : ndarray of shape (players,)
+        Each player's estimate and its error, in the prizes' unit.
+    finish_probabilities : ndarray of shape (players, places) or None
+        How often each player took each place; None if the table was left out.
+    """
 
     stacks: Floats
     prizes: Floats
@@ -39,7 +59,18 @@ class Simulation(Result):
     _estimate: Estimate = field(repr=False)
 
     def confidence_interval(self, confidence_level: float = 0.95) -> tuple[Floats, Floats]:
-        """Return each player's lower and upper limit. They hold for rare cashes too."""
+        """Return limits on each player's equity. They hold for rare cashes too.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+            How often each player's interval should hold the truth.
+
+        Returns
+        -------
+        low, high : ndarray of shape (players,)
+            The limits.
+        """
         return self._estimate.interval(confidence_level)
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,14 +106,43 @@ def simulate(
 ) -> Simulation:
     """Estimate each player's equity by playing the tournament out many times.
 
-    The run stops at ``trials``, or when every player's standard error is at most ``target_se``
-    (in the prizes' unit), whichever comes first. With neither, it runs 100,000 trials, or fewer
-    if those would take more than about ten seconds.
+    The run stops at `trials` or at `target_se`, whichever comes first. With neither, it runs
+    100,000 trials, or fewer if those would take more than about ten seconds.
 
-    The place table covers the paid places, and is left out past a million cells. ``places`` sets
-    its width, and 0 leaves it out. ``workers`` is a thread count, -1 for all cores, or an
-    ``Executor``; one ``rng`` seed gives the same bits whichever it is.
+    Parameters
+    ----------
+    stacks : array_like of shape (players,)
+        The chip counts.
+    prizes : array_like of shape (places,)
+        From first place down. Missing places pay 0, and places beyond the number of players are
+        ignored.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", or a `Model` that defines ``draw_orders``.
+    method : str, default "auto"
+        The estimator. Harville has "plain", "conditional" and "sobol", in rising order of accuracy
+        for the time spent. Ruin has "chips", the literal game, and "diffusion", its limit for many
+        chips. Other models have "plain". "auto" is "plain", or for ruin the more fitting one.
+    places : int, optional
+        The width of the place table; 0 leaves it out. By default it covers the paid places, and is
+        left out past a million cells.
+    trials : int, optional
+        Stop after this many tournaments.
+    target_se : float, optional
+        Stop when every player's standard error is at most this, in the prizes' unit.
+    rng : int, numpy.random.Generator or None, optional
+        A seed, or any NumPy generator. None takes a fresh seed.
+    workers : int or concurrent.futures.Executor, default 1
+        A thread count, -1 for all cores, or an executor. The result has the same bits for any.
+    progress : bool, default False
+        Show a bar on standard error.
 
+    Returns
+    -------
+    Simulation
+        The estimates, with their errors.
+
+    Examples
+    --------
     >>> sim = simulate([5000, 3000, 1500, 500], [50, 30, 20], target_se=0.05, rng=1)
     >>> sim.equity.round(), bool(sim.standard_error.max() <= 0.05)
     (array([38., 31., 23.,  8.]), True)
@@ -92,7 +152,7 @@ def simulate(
     solver = as_model(model)
     columns = _table_width(places, len(chips), len(paid_places(ladder)))
     live = chips > 0
-    sampler, floor, unit = plan(solver, chips[live], ladder, columns, method)
+    sampler, floor, unit = plan(solver, chips, ladder, columns, method)
     estimate, counts = sample(
         sampler,
         trials=trials,
@@ -135,15 +195,16 @@ def simulate(
 def plan(
     model: Model, stacks: Floats, prizes: Floats, places: int, method: str
 ) -> tuple[Sampler, float, float]:
-    """Return the sampler for live players, the prize they are sure of, and what it counts in.
+    """Return the sampler for the live players, the prize they are sure of, and what it counts in.
 
     Only what lies above the sure prize is sampled, which keeps the sums of squares accurate.
     """
+    model, stacks = for_live_players(model, stacks)
     payouts = every_place(prizes, len(stacks))
     floor, unit = float(payouts.min()), float(np.ptp(payouts)) or 1.0
     tournament = Tournament(stacks, paid_places((payouts - floor) / unit), min(places, len(stacks)))
     if len(stacks) == 1:
-        return order_sampler(tournament, "plain", _lone_winner, 1e-9), floor, unit
+        return order_sampler(tournament, OrderSource("plain", _lone_winner, 1e-9)), floor, unit
     return model._sampler(tournament, method), floor, unit
 
 

@@ -2,6 +2,12 @@
 
 Level `l` holds the chance of reaching each set of `l` players already drawn, indexed by the set's
 colexicographic rank. Only two levels are kept, and only as many are visited as places are wanted.
+With weights w, the flow from a set S to each player i outside it is
+
+    flow = reach[S] * w_i / (sum of w outside S)
+
+It adds to i's chance of the next place, and to reach[S + i]. Harville's weight is the stack.
+Weitzman's is 1 / (stack + an equal share of the chips in S).
 """
 
 cimport cython
@@ -14,6 +20,7 @@ from icmstat._native cimport lowest_bit
 # Tables of a batch go through the same subsets side by side, one to a vector lane.
 cdef enum:
     LANES = 8
+    TIMED = 2  # one table in two lanes: the chances, and the chances times the time elapsed
     WIDEST_BATCHED_LEVEL = 200000
     FINAL_TABLE = 10
 
@@ -34,6 +41,7 @@ cdef struct Walk:
 
 @cython.callspec("ICM_INLINE")
 cdef inline void list_successors(Walk *walk, Py_ssize_t size) noexcept nogil:
+    """Fill `rest` and `successor`. A set's rank is the sum of C(its i-th member, i), from i = 1."""
     cdef Py_ssize_t row = walk.players + 1, player = 0, count = 0, i
     cdef int64_t rank = 0
     for i in range(size):
@@ -51,6 +59,7 @@ cdef inline void list_successors(Walk *walk, Py_ssize_t size) noexcept nogil:
 
 @cython.callspec("ICM_INLINE")
 cdef inline void next_set(int64_t *drawn, Py_ssize_t size) noexcept nogil:
+    """Step to the set of the next rank."""
     cdef Py_ssize_t i = 0
     while i + 1 < size and drawn[i] + 1 == drawn[i + 1]:
         drawn[i] = i
@@ -85,8 +94,11 @@ cdef inline void draw_from_set(
         for lane in range(lanes):
             walk.weights[i * lanes + lane] = flow[lane]
             total[lane] += flow[lane]
+    cdef double wait = 1 / total[0]
     for lane in range(lanes):
         total[lane] = walk.reach[rank * lanes + lane] / total[lane]
+    if lanes == TIMED:
+        total[1] += total[0] * wait
     for i in range(left):
         for lane in range(lanes):
             flow[lane] = walk.weights[i * lanes + lane] * total[lane]
@@ -105,7 +117,7 @@ cdef inline void walk_levels(Walk walk, Py_ssize_t lanes) noexcept nogil:
     cdef int64_t rank
     memset(walk.chances, 0, walk.levels * walk.players * lanes * sizeof(double))
     for i in range(lanes):
-        walk.reach[i] = 1
+        walk.reach[i] = lanes != TIMED or i == 0
     for size in range(walk.levels):
         if size + 1 < walk.levels:
             memset(walk.onward, 0, walk.choose[(size + 2) * row - 1] * lanes * sizeof(double))
@@ -153,15 +165,17 @@ cdef void walk_tables(Walk *walk, Py_ssize_t lanes) noexcept nogil:
         walk_final_table(walk[0])
     elif lanes == 1:
         walk_levels(walk[0], 1)
+    elif lanes == TIMED:
+        walk_levels(walk[0], TIMED)
     else:
         walk_levels(walk[0], LANES)
 
 
 cdef Py_ssize_t open_walk(
-    Walk *walk, Py_ssize_t players, Py_ssize_t levels, bint from_last, Py_ssize_t tables
+    Walk *walk, Py_ssize_t players, Py_ssize_t levels, bint from_last, Py_ssize_t lanes
 ) except -1:
-    """Allocate the walk's memory, and return how many tables it takes at a time."""
-    cdef Py_ssize_t row = players + 1, size, player, lanes
+    """Allocate the walk's memory, and return its lanes: 1 if a full batch would be too large."""
+    cdef Py_ssize_t row = players + 1, size, player
     cdef int64_t widest = 1
     walk.players, walk.levels, walk.from_last = players, levels, from_last
     walk.choose = <int64_t *>malloc((levels + 4) * row * sizeof(int64_t))
@@ -181,7 +195,8 @@ cdef Py_ssize_t open_walk(
         if size < levels:
             widest = max(widest, walk.choose[size * row + players])
 
-    lanes = LANES if tables > 2 and max(widest, players) <= WIDEST_BATCHED_LEVEL else 1
+    if lanes == LANES and max(widest, players) > WIDEST_BATCHED_LEVEL:
+        lanes = 1
     walk.stacks = <double *>malloc(((levels + 2) * players + 2 * widest) * lanes * sizeof(double))
     if not walk.stacks:
         free(walk.choose)
@@ -204,7 +219,7 @@ def fill_equity(
     """Fill `equity[table, player]`. The prizes are in the order that their places are drawn."""
     cdef Walk walk
     cdef Py_ssize_t count = tables.shape[0], players = tables.shape[1], levels = prizes.shape[0]
-    cdef Py_ssize_t lanes = open_walk(&walk, players, levels, from_last, count)
+    cdef Py_ssize_t lanes = open_walk(&walk, players, levels, from_last, LANES if count > 2 else 1)
     cdef Py_ssize_t first = 0, table, lane, player, level
     cdef double value
     with nogil:
@@ -238,4 +253,29 @@ def fill_chances(const double[::1] stacks, bint from_last, double[:, ::1] chance
         for player in range(players):
             for level in range(levels):
                 chances[player, level] = walk.chances[level * players + player]
+        close_walk(&walk)
+
+
+def fill_slopes(const double[:, ::1] tables, const double[::1] prizes, double[:, ::1] slopes):
+    """Fill `slopes[table, player]` with d equity / d log(own stack), for Harville.
+
+    As a race of exponential clocks, each place takes a mean time of 1 / (chips still in). A player
+    with stack s who is placed at time t adds prize * (1 - s t) to their slope.
+    """
+    cdef Walk walk
+    cdef Py_ssize_t players = tables.shape[1], levels = prizes.shape[0], table, player, level
+    cdef double *chance
+    open_walk(&walk, players, levels, False, TIMED)
+    with nogil:
+        for table in range(tables.shape[0]):
+            for player in range(players):
+                walk.stacks[2 * player] = walk.stacks[2 * player + 1] = tables[table, player]
+            walk_tables(&walk, TIMED)
+            for player in range(players):
+                slopes[table, player] = 0
+                for level in range(levels):
+                    chance = walk.chances + 2 * (level * players + player)
+                    slopes[table, player] += prizes[level] * (
+                        chance[0] - tables[table, player] * chance[1]
+                    )
         close_walk(&walk)

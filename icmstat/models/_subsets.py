@@ -25,6 +25,10 @@ def steps(players: int, levels: int) -> float:
     return total
 
 
+def seconds(players: int, levels: int) -> float:
+    return 3e-9 * steps(players, levels)
+
+
 def equity(tables: Floats, prizes: Floats, *, from_last: bool) -> Floats:
     result = np.empty(tables.shape)
     batch = max(1, int(_STEPS_BETWEEN_SIGNALS / steps(tables.shape[1], len(prizes))))
@@ -37,4 +41,11 @@ def equity(tables: Floats, prizes: Floats, *, from_last: bool) -> Floats:
 def chances(stacks: Floats, levels: int, *, from_last: bool) -> Floats:
     result = np.empty((len(stacks), levels))
     _subset_kernel.fill_chances(stacks, from_last, result)
+    return result
+
+
+def slopes(tables: Floats, prizes: Floats) -> Floats:
+    """Return the derivative of each Harville equity by the log of the player's own stack."""
+    result = np.empty(tables.shape)
+    _subset_kernel.fill_slopes(tables, prizes, result)
     return result

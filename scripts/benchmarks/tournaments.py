@@ -24,6 +24,20 @@ def exact(options: Namespace) -> None:
     batch = best_time(partial(icmstat.equity, tables, prizes)) / len(tables)
     report("9 players, a table of 10,000; pokerkit", batch, peer, 100_000)
 
+    wrapped = best_time(partial(icmstat.equity, tables, prizes, model=_Wrapper())) / len(tables)
+    report("the same through a user's batched model; built in", wrapped, batch, 0.5)
+    for players, paid in (9, 9), (100, 15), (10_000, 1500):
+        field = gamma_field(players), ladder(paid)
+        slopes, solve = (
+            best_time(partial(job, *field)) for job in (icmstat.chip_value, icmstat.equity)
+        )
+        report(f"chip_value, {players:,} players; equity", slopes, solve)
+
+
+class _Wrapper(icmstat.Model):
+    def equities(self, tables: NDArray, prizes: NDArray) -> NDArray:
+        return icmstat.equity(tables, prizes)
+
 
 def sampling(options: Namespace) -> None:
     for players, paid in (9, 9), (100, 15):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oracles import FOUR, FOUR_HARVILLE, harville_places
+from oracles import FOUR, harville_places
 
 import icmstat
 
@@ -54,13 +54,6 @@ def test_the_exponent_raises_stacks_to_a_power():
         icmstat.equity(FOUR, FOUR, model=icmstat.Harville(500))
     with pytest.raises(icmstat.InputError, match="exponent"):
         icmstat.Harville(-1)
-
-
-def test_built_in_models_can_be_called_but_not_subclassed():
-    assert icmstat.Harville().equity(FOUR, FOUR) == pytest.approx(FOUR_HARVILLE)
-    assert icmstat.Harville().finish_probabilities(FOUR, 9) @ FOUR == pytest.approx(FOUR_HARVILLE)
-    with pytest.raises(TypeError, match="subclass icmstat.Model"):
-        type("Mine", (icmstat.Harville,), {})
 
 
 def test_a_users_model_can_draw_from_a_built_in_one():

@@ -22,12 +22,26 @@ _TO_COEFFICIENTS = chebyshev.chebvander(_NODES, _POINTS - 1).T * (2 / _POINTS)
 _TO_COEFFICIENTS[0] /= 2
 
 
+def seconds(players: int) -> float:
+    return 1e-4 * players**0.5 + 3e-7 * players
+
+
 def equity(stacks: Floats, prizes: Floats) -> Floats:
-    return _solve(stacks, prizes, 1)[:, 0]
+    return _never_negative(_solve(stacks, prizes, 1)[:, 0])
+
+
+def slopes(stacks: Floats, prizes: Floats) -> Floats:
+    """Return the derivative of each equity by the log of the player's own stack."""
+    return _solve(stacks, prizes, 1, slopes=True)[:, 0]
 
 
 def chances(stacks: Floats, places: int) -> Floats:
-    return _solve(stacks, None, places)
+    return _never_negative(_solve(stacks, None, places))
+
+
+def _never_negative(result: Floats) -> Floats:
+    """Rounding leaves about 1e-17 either side of a true zero."""
+    return np.maximum(result, 0, out=result)
 
 
 class _Band:
@@ -55,7 +69,7 @@ class _Band:
             yield self.members[rows], chebyshev.chebvander(self.positions[rows], _POINTS - 1)
 
 
-def _solve(stacks: Floats, prizes: Floats | None, columns: int) -> Floats:
+def _solve(stacks: Floats, prizes: Floats | None, columns: int, slopes: bool = False) -> Floats:
     rates = stacks / stacks.sum()
     singles, bands = _compress(rates)
     alone = rates[singles]
@@ -63,7 +77,7 @@ def _solve(stacks: Floats, prizes: Floats | None, columns: int) -> Floats:
     weights = np.concatenate([np.ones(len(alone)), *(band.weights for band in bands)])
     slowest = np.concatenate([alone, *(np.full(_POINTS, band.slowest) for band in bands)])
     at_points = np.zeros((len(points), columns))
-    integrate(points, weights, slowest, len(alone), len(stacks), prizes, at_points)
+    integrate(points, weights, slowest, len(alone), len(stacks), prizes, slopes, at_points)
 
     result = np.empty((len(stacks), columns))
     result[singles] = at_points[: len(alone)]
@@ -71,8 +85,7 @@ def _solve(stacks: Floats, prizes: Floats | None, columns: int) -> Floats:
         bands, at_points[len(alone) :].reshape(-1, _POINTS, columns), strict=True
     ):
         band.interpolate(values, result)
-    # Rounding leaves about 1e-17 either side of a true zero.
-    return np.maximum(result, 0, out=result)
+    return result
 
 
 def _compress(rates: Floats) -> tuple[Integers, list[_Band]]:

@@ -7,5 +7,6 @@ def integrate(
     singles: int,
     players: int,
     prizes: Floats | None,
+    slopes: bool,
     result: Floats,
 ) -> None: ...

@@ -34,6 +34,7 @@ cdef struct Field:
     const double *rates
     const double *weights
     const double *slowest  # the lowest rate in the point's band
+    bint slopes  # give d equity / d log(own rate) in place of the equity
 
 
 cdef struct Moment:
@@ -169,6 +170,7 @@ cdef void add_equity(
             p, q = now.rung[i], now.waiting[i]
             expected[i] += (real + p * slope) / (1 - 2 * versine * p * q)
     for i in range(field.points):
+        expected[i] *= 1 - field.slopes * min(field.rates[i] * now.time, 200.0)
         equity[i] += step * now.density[i] * expected[i]
 
 
@@ -241,13 +243,16 @@ def integrate(
     Py_ssize_t singles,
     Py_ssize_t players,
     const double[::1] prizes,
+    bint slopes,
     double[:, ::1] result,
 ):
     """Add each point's equity to `result[point, 0]`; or with no prizes, its chance of each place.
 
     The rates, times their weights, sum to 1.
     """
-    cdef Field field = Field(players, rates.shape[0], singles, &rates[0], &weights[0], &slowest[0])
+    cdef Field field = Field(
+        players, rates.shape[0], singles, &rates[0], &weights[0], &slowest[0], slopes
+    )
     cdef const double *ladder = NULL
     if prizes is not None:
         ladder = &prizes[0]

@@ -1,67 +1,176 @@
 """Malmuth-Harville, the Independent Chip Model."""
 
-import math
+from __future__ import annotations
+
+import copy
 from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from icmstat._checks import (
     MAX_STACK_RATIO,
     Floats,
     InputError,
+    Integers,
     NoExactSolver,
+    as_amounts,
     as_number,
     check_choice,
 )
 from icmstat.models import _subsets
-from icmstat.models._model import BuiltInModel
-from icmstat.models._orders import Tournament
+from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
+from icmstat.models._ladders import every_place, paid_places
+from icmstat.models._model import SOLVER_TOLERANCE, Model
+from icmstat.models._orders import OrderSource, Tournament, draw_from
+from icmstat.models._shares import held_by_the_rest
 from icmstat.models.clocks import _quadrature
-from icmstat.models.harville._sampling import harville_sampler
+from icmstat.models.harville._sampling import harville_orders, harville_sampler
 from icmstat.sampling._engine import Sampler
 
 # What the quadrature costs for each player of a small field, in steps of the subset solver.
 _QUADRATURE_STEPS = 2000
 _BATCH_SAVING = 4
+# When the rest hold less of the strength than this, the leader's slope is lost in rounding.
+_RUNAWAY_LEAD = 1e-7
 
 
-@dataclass(frozen=True)
-class Harville(BuiltInModel):
-    """Draw first place by chip share, remove the winner, and repeat.
+@dataclass(frozen=True, eq=False)
+class Harville(Model):
+    """Draw first place in proportion to strength, remove the winner, and repeat.
 
-    ``exponent`` raises the stacks to a power first; above 1 favours the leaders. ``solver`` is
-    "auto", or "subsets" or "quadrature" to check one against the other.
+    A player's strength is ``skill * stack ** exponent``. By default it is their stack, and this is
+    the Independent Chip Model.
 
+    Parameters
+    ----------
+    exponent : float, default 1
+        Above 1 favours the leaders.
+    skill : array_like of shape (players,), optional
+        A positive factor for each stack, in the same order. Beside ``others`` it may cover the
+        table alone, and the others then have a skill of 1.
+    solver : {"auto", "subsets", "quadrature"}, default "auto"
+        Force one of the two exact solvers, to check it against the other.
+
+    Examples
+    --------
     >>> import icmstat
     >>> icmstat.equity([3000, 1000], [100], model=Harville(exponent=2))
     array([90., 10.])
+    >>> icmstat.equity([3000, 1000], [100], model=Harville(skill=[1, 3]))
+    array([50., 50.])
     """
 
     exponent: float = 1.0
     _: KW_ONLY
+    skill: ArrayLike | None = None
     solver: str = "auto"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "exponent", as_number(self.exponent, "exponent"))
         check_choice(self.solver, "solver", ("auto", "subsets", "quadrature"))
+        if self.skill is not None:
+            skill = as_amounts(self.skill, "skill").copy()
+            if not skill.all():
+                raise InputError(f"skill[{skill.argmin()}] is 0; skill must be above 0")
+            skill.flags.writeable = False
+            object.__setattr__(self, "skill", skill)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._settings() == other._settings()
+
+    def __hash__(self) -> int:
+        return hash(self._settings())
 
     @property
     def name(self) -> str:
-        return "Harville" if self.exponent == 1 else f"Harville(exponent={self.exponent:g})"
+        details = [f"exponent={self.exponent:g}"] * (self.exponent != 1)
+        details += ["with skill"] * (self.skill is not None)
+        return type(self).__name__ + (f"({', '.join(details)})" if details else "")
 
-    def _solve_places(self, stacks: Floats, places: int) -> Floats:
+    @takes_raw_stacks
+    def finish_probabilities(self, stacks: Floats, places: int) -> Floats:
         if self._uses_subsets(1, len(stacks), places):
             return _subsets.chances(self._strengths(stacks), places, from_last=False)
         return _quadrature.chances(self._strengths(stacks), places)
 
-    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
+    def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
+        return Harville.equities(self, stacks, prizes)
+
+    @takes_raw_tables
+    def equities(self, tables: Floats, prizes: Floats) -> Floats:
         if self._uses_subsets(len(tables), tables.shape[1], len(prizes)):
             return _subsets.equity(self._strengths(tables), prizes, from_last=False)
         return np.array([_quadrature.equity(row, prizes) for row in self._strengths(tables)])
 
+    def draw_orders(
+        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
+    ) -> Integers:
+        return draw_from(self._orders, stacks, places, trials, rng)
+
+    def for_players(self, players: ArrayLike) -> Self:
+        return (
+            self
+            if self.skill is None
+            else self._with_skill(np.take(self.skill, np.asarray(players)))
+        )
+
+    def error_bound(self, stacks: ArrayLike) -> float:
+        return SOLVER_TOLERANCE
+
+    def _tells_players_apart(self) -> bool:
+        return self.skill is not None
+
+    def _for_field(self, seats: int, others: int = 0) -> Self:
+        if self.skill is None or (given := np.size(self.skill)) == seats + others:
+            return self
+        if given != seats:
+            field = f", or {seats + others:,} with the others" if others else ""
+            raise InputError(f"skill has {given:,} entries for {seats:,} stacks{field}")
+        return self._with_skill(np.append(self.skill, np.ones(others)))
+
+    def _seconds(self, players: int, places: int) -> float:
+        by_subsets = _subsets.seconds(players, places)
+        return (
+            by_subsets
+            if self.solver == "subsets"
+            else min(by_subsets, _quadrature.seconds(players))
+        )
+
+    def _chip_values(self, tables: Floats, prizes: Floats) -> Floats:
+        strengths, payouts = self._strengths(tables), every_place(prizes, tables.shape[1])
+        # What everyone is sure of has no slope, and would only add rounding.
+        at_stake = paid_places(payouts - payouts[-1])
+        if self._uses_subsets(1, tables.shape[1], len(at_stake)):
+            slopes = _subsets.slopes(strengths, at_stake)
+        else:
+            slopes = np.array([_quadrature.slopes(row, at_stake) for row in strengths])
+        # Such a leader comes second with a chance of `behind`, and hardly ever lower.
+        behind = held_by_the_rest(strengths) / strengths
+        slopes = np.where(behind < _RUNAWAY_LEAD, (payouts[0] - payouts[1]) * behind, slopes)
+        # The slopes are by log(strength). Equity depends only on the stacks' ratios, and a chip
+        # won from the rest moves the log of that ratio by 1 / stack + 1 / rest.
+        return self.exponent * slopes * (1 / tables + 1 / held_by_the_rest(tables))
+
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:
-        strengths = self._strengths(tournament.stacks)
-        return harville_sampler(replace(tournament, stacks=strengths), method)
+        return harville_sampler(self._by_strength(tournament), method)
+
+    def _orders(self, tournament: Tournament) -> OrderSource:
+        return harville_orders(self._by_strength(tournament))
+
+    def _by_strength(self, tournament: Tournament) -> Tournament:
+        return replace(tournament, stacks=self._strengths(tournament.stacks))
+
+    def _settings(self) -> tuple[Any, ...]:
+        skill = None if self.skill is None else np.asarray(self.skill).tobytes()
+        return self.exponent, skill, self.solver
+
+    def _with_skill(self, skill: Floats) -> Self:
+        # A copy keeps whatever a subclass has added.
+        model = copy.copy(self)
+        object.__setattr__(model, "skill", skill)
+        return model
 
     def _uses_subsets(self, tables: int, players: int, places: int) -> bool:
         steps = _subsets.steps(players, places)
@@ -75,12 +184,15 @@ class Harville(BuiltInModel):
         return self.solver == "subsets"
 
     def _strengths(self, stacks: Floats) -> Floats:
-        if self.exponent == 1:
+        if self.exponent == 1 and self.skill is None:
             return stacks
-        shares = stacks / stacks.max(axis=-1, keepdims=True)
-        if -math.log(shares.min()) * self.exponent > math.log(MAX_STACK_RATIO):
+        self._for_field(stacks.shape[-1])
+        strengths = (stacks / stacks.max(axis=-1, keepdims=True)) ** self.exponent
+        if self.skill is not None:
+            strengths *= np.divide(self.skill, np.max(self.skill))
+        if strengths.min() * MAX_STACK_RATIO < strengths.max():
             raise InputError(
-                f"raised to the power {self.exponent:g}, the stacks differ by more than the "
-                f"limit, a ratio of {MAX_STACK_RATIO:g}"
+                f"under {self.name}, the players' strengths differ by more than the limit, a "
+                f"ratio of {MAX_STACK_RATIO:g}"
             )
-        return shares**self.exponent
+        return strengths

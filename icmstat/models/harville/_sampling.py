@@ -10,7 +10,14 @@ import numpy as np
 
 from icmstat._checks import Floats, Integers, check_choice
 from icmstat.models import _order_kernel
-from icmstat.models._orders import FillOrders, Tournament, order_blocks, order_sampler, seeded
+from icmstat.models._orders import (
+    FillOrders,
+    OrderSource,
+    Tournament,
+    order_blocks,
+    order_sampler,
+    seeded,
+)
 from icmstat.models.harville import _draw_kernel
 from icmstat.sampling._engine import Draw, Sampler
 from icmstat.sampling._estimate import Tally
@@ -28,11 +35,11 @@ _SOBOL_SETUP = threading.Lock()
 def harville_sampler(tournament: Tournament, method: str) -> Sampler:
     check_choice(method, "the method for Harville", ("auto", "plain", "conditional", "sobol"))
     draw: Draw
-    fill, seconds = _fastest_draw(tournament)
+    source = harville_orders(tournament)
     if method in ("auto", "plain"):
-        return order_sampler(tournament, "plain", fill, seconds)
+        return order_sampler(tournament, source)
     if method == "conditional":
-        draw = partial(_tally_credits, tournament, fill)
+        draw, seconds = partial(_tally_credits, tournament, source.fill), source.seconds_per_trial
     else:
         draw, seconds = _sobol_draw(tournament)
     return Sampler(
@@ -110,7 +117,7 @@ def _place_by_inversion(
 
 
 def _first_prize_credit(tournament: Tournament) -> Floats:
-    """This part is the same in every trial, and all that the winner gets."""
+    """First prize is credited by chip share, the same in every trial."""
     return tournament.prizes[0] * tournament.stacks / tournament.stacks.sum()
 
 
@@ -130,15 +137,17 @@ def _fewest_chips_left(stacks: Floats) -> Floats:
     return np.cumsum(np.sort(stacks))[::-1]
 
 
-def _fastest_draw(tournament: Tournament) -> tuple[FillOrders, float]:
+def harville_orders(tournament: Tournament) -> OrderSource:
     """Pick among three exact ways to draw an order, and estimate the seconds it takes."""
     stacks, depth = tournament.stacks, tournament.depth
     if tournament.players <= _MOST_PLAYERS_BY_SUBSET:
-        return seeded(partial(_draw_kernel.draw_by_subset, stacks)), 4e-9 * depth
+        fill = seeded(partial(_draw_kernel.draw_by_subset, stacks))
+        return OrderSource("plain", fill, 4e-9 * depth)
     draws = _most_draws(tournament)
     if draws <= _MOST_DRAWS_PER_PLACE * depth:
-        return seeded(partial(_draw_kernel.draw_by_rejection, stacks)), 5e-9 * draws
-    return partial(_inverted, stacks), _inversion_seconds(tournament)
+        fill = seeded(partial(_draw_kernel.draw_by_rejection, stacks))
+        return OrderSource("plain", fill, 5e-9 * draws)
+    return OrderSource("plain", partial(_inverted, stacks), _inversion_seconds(tournament))
 
 
 def _most_draws(tournament: Tournament) -> float:

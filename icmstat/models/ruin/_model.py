@@ -1,14 +1,18 @@
 """Gambler's ruin, the chip duel."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, NoExactSolver
-from icmstat.models._model import BuiltInModel
-from icmstat.models._orders import Tournament
+from icmstat._checks import Floats, Integers, NoExactSolver
+from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
+from icmstat.models._model import Model
+from icmstat.models._orders import Tournament, draw_from
 from icmstat.models.ruin._lattice import MAX_CHIPS, lattice_places
-from icmstat.models.ruin._sampling import ruin_sampler
+from icmstat.models.ruin._sampling import ruin_orders, ruin_sampler
 from icmstat.models.ruin._triangle import triangle_places
 from icmstat.sampling._engine import Sampler
 
@@ -19,21 +23,36 @@ _CORNER_LEADER = 180
 
 
 @dataclass(frozen=True)
-class Ruin(BuiltInModel):
+class Ruin(Model):
     """Two random players flip a fair coin for one chip, until one player has them all.
 
     Exact for up to three players with any stacks, and for more with few chips: 100 among four.
 
+    Examples
+    --------
     >>> import icmstat
     >>> icmstat.equity([25, 87, 88], [50, 30, 20], model=Ruin()).round(4)
     array([25.3341, 37.268 , 37.3979])
     """
 
-    def _solve_places(self, stacks: Floats, places: int) -> Floats:
+    @takes_raw_stacks
+    def finish_probabilities(self, stacks: Floats, places: int) -> Floats:
         return _all_places(stacks)[:, :places]
 
-    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
-        return np.array([self._solve_places(stacks, len(prizes)) @ prizes for stacks in tables])
+    def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
+        return Ruin.equities(self, stacks, prizes)
+
+    @takes_raw_tables
+    def equities(self, tables: Floats, prizes: Floats) -> Floats:
+        return np.array([_all_places(stacks)[:, : len(prizes)] @ prizes for stacks in tables])
+
+    def draw_orders(
+        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
+    ) -> Integers:
+        return draw_from(ruin_orders, stacks, places, trials, rng)
+
+    def error_bound(self, stacks: ArrayLike) -> float:
+        return 1e-6
 
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:
         return ruin_sampler(tournament, method)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from icmstat._checks import InputError, check_choice
-from icmstat.models._orders import Tournament, order_sampler, seeded
+from icmstat.models._orders import OrderSource, Tournament, order_sampler, seeded
 from icmstat.models.ruin._diffusion_kernel import play_diffusions
 from icmstat.models.ruin._duel_kernel import play_duels
 from icmstat.sampling._engine import Sampler
@@ -20,6 +20,15 @@ _LITERAL_PREMIUM = 10
 
 
 def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
+    source = ruin_orders(tournament, method)
+    sampler = order_sampler(tournament, source)
+    if source.seconds_per_trial <= _diffusion_seconds(tournament.players):
+        return sampler
+    advice = "use method 'diffusion', which plays the same game faster"
+    return replace(sampler, max_seconds=MAX_DUEL_SECONDS, advice=advice)
+
+
+def ruin_orders(tournament: Tournament, method: str = "auto") -> OrderSource:
     check_choice(method, "the method for ruin", ("auto", "chips", "diffusion"))
     stacks, players = tournament.stacks, tournament.players
     if players > MAX_RUIN_PLAYERS:
@@ -29,14 +38,14 @@ def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
     fractions = stacks[stacks % 1 != 0]
     flips = float(stacks[1:] @ np.cumsum(stacks)[:-1])
     duel_seconds = _SECONDS_PER_FLIP * flips + 2e-8 * players
-    diffusion_seconds = 5e-8 * players**2
+    diffusion_seconds = _diffusion_seconds(players)
     if method == "auto":
         literal = not len(fractions) and duel_seconds <= _LITERAL_PREMIUM * diffusion_seconds
         method = "chips" if literal else "diffusion"
 
     if method == "diffusion":
         fill = seeded(partial(play_diffusions, stacks / stacks.max(), checkpoint=checkpoint))
-        return order_sampler(tournament, method, fill, diffusion_seconds)
+        return OrderSource(method, fill, diffusion_seconds)
     if len(fractions):
         raise InputError(
             f"method 'chips' needs whole chips, but one stack is {fractions[0]:g}; "
@@ -45,8 +54,8 @@ def ruin_sampler(tournament: Tournament, method: str) -> Sampler:
     # A larger stack is refused for its running time before any chip moves.
     chips = np.minimum(stacks, 2.0**62).astype(np.int64)
     fill = seeded(partial(play_duels, chips, checkpoint=checkpoint))
-    sampler = order_sampler(tournament, method, fill, duel_seconds)
-    if duel_seconds <= diffusion_seconds:
-        return sampler
-    advice = "use method 'diffusion', which plays the same game faster"
-    return replace(sampler, max_seconds=MAX_DUEL_SECONDS, advice=advice)
+    return OrderSource(method, fill, duel_seconds)
+
+
+def _diffusion_seconds(players: int) -> float:
+    return 5e-8 * players**2

@@ -1,47 +1,72 @@
 """Malmuth-Weitzman."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, NoExactSolver, check_choice
+from icmstat._checks import Floats, Integers, NoExactSolver, check_choice
 from icmstat.models import _subsets
+from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
 from icmstat.models._ladders import every_place
-from icmstat.models._model import BuiltInModel
-from icmstat.models._orders import Tournament, order_sampler, seeded
+from icmstat.models._model import SOLVER_TOLERANCE, Model
+from icmstat.models._orders import OrderSource, Tournament, draw_from, order_sampler, seeded
 from icmstat.models.weitzman._draw_kernel import draw_eliminations
 from icmstat.sampling._engine import Sampler
 
 
 @dataclass(frozen=True)
-class Weitzman(BuiltInModel):
+class Weitzman(Model):
     """Draw last place in proportion to 1 / stack, share that stack equally, and repeat.
 
+    It is exact for up to 25 players, and can be simulated for any number.
+
+    Examples
+    --------
     >>> import icmstat
     >>> icmstat.equity([5000, 3000, 1500, 500], [100], model=Weitzman()).round(9)
     array([50., 30., 15.,  5.])
     """
 
-    _most_players_in_bulk = 16
-
-    def _solve_places(self, stacks: Floats, places: int) -> Floats:
+    @takes_raw_stacks
+    def finish_probabilities(self, stacks: Floats, places: int) -> Floats:
         _check_size(len(stacks))
         return _subsets.chances(stacks, len(stacks), from_last=True)[:, ::-1][:, :places].copy()
 
-    def _solve_tables(self, tables: Floats, prizes: Floats) -> Floats:
+    def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
+        return Weitzman.equities(self, stacks, prizes)
+
+    @takes_raw_tables
+    def equities(self, tables: Floats, prizes: Floats) -> Floats:
         _check_size(tables.shape[1])
         last_first = every_place(prizes, tables.shape[1])[::-1].copy()
         return _subsets.equity(tables, last_first, from_last=True)
 
+    def draw_orders(
+        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
+    ) -> Integers:
+        return draw_from(_eliminations, stacks, places, trials, rng)
+
+    def error_bound(self, stacks: ArrayLike) -> float:
+        return SOLVER_TOLERANCE
+
+    def _seconds(self, players: int, places: int) -> float:
+        return _subsets.seconds(players, players)
+
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:
         check_choice(method, "the method for Weitzman", ("auto", "plain"))
-        ascending = np.argsort(tournament.stacks, kind="stable").astype(np.int32)
-        octaves = np.frexp(tournament.stacks[ascending])[1]
-        starts = np.append(np.unique(octaves, return_index=True)[1], len(octaves)).astype(np.int64)
-        fill = seeded(partial(draw_eliminations, tournament.stacks, ascending, starts))
-        seconds = tournament.players * (2e-8 + 3e-9 * len(starts))
-        return order_sampler(tournament, "plain", fill, seconds)
+        return order_sampler(tournament, _eliminations(tournament))
+
+
+def _eliminations(tournament: Tournament) -> OrderSource:
+    ascending = np.argsort(tournament.stacks, kind="stable").astype(np.int32)
+    octaves = np.frexp(tournament.stacks[ascending])[1]
+    starts = np.append(np.unique(octaves, return_index=True)[1], len(octaves)).astype(np.int64)
+    fill = seeded(partial(draw_eliminations, tournament.stacks, ascending, starts))
+    return OrderSource("plain", fill, tournament.players * (2e-8 + 3e-9 * len(starts)))
 
 
 def _check_size(players: int) -> None:

@@ -1,0 +1,100 @@
+"""What one more chip is worth."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, NoExactSolver, as_prizes, as_tables
+from icmstat.models._conventions import live_groups, solve_tables
+from icmstat.models._ladders import paid_places
+from icmstat.models._model import Model
+from icmstat.models._registry import ModelLike, as_model
+from icmstat.models._shares import held_by_the_rest
+
+# Differences solve two tables for each player, so their work grows as the square of the field.
+MAX_PLAYERS_BY_DIFFERENCES = 20_000
+# The step, as a share of the chips at stake. It balances curvature against rounding.
+_STEP = 1e-4
+_CELLS_AT_ONCE = 1_000_000
+
+
+def chip_value(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville") -> Floats:
+    """Return the money that each player gains for a chip won from the others, pro rata.
+
+    This is the slope of a player's equity as their stack grows and all other stacks shrink in
+    proportion. Harville gives it in about the time of one solve. Any other model gives it by
+    central differences, at two solves a player.
+
+    Parameters
+    ----------
+    stacks : array_like of shape (players,) or (tables, players)
+        The chip counts of one table, or of many.
+    prizes : array_like of shape (places,)
+        From first place down. Missing places pay 0, and places beyond the number of players are
+        ignored.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+
+    Returns
+    -------
+    ndarray
+        Money per chip, in the shape of `stacks`. It is 0 for a player who is out, or has won.
+
+    Examples
+    --------
+    >>> chip_value([5000, 3000, 1500, 500], [5000, 3000, 1500, 500]).round(4)
+    array([0.3369, 0.4387, 0.6611, 1.0493])
+    """
+    chips, solver = as_tables(stacks)[0], as_model(model)
+    ladder, tables = as_prizes(prizes, chips.shape[-1]), np.atleast_2d(chips)
+    values = np.zeros(tables.shape)
+    for narrowed, seats, count in live_groups(solver, tables):
+        if count > 1:
+            live = tables[seats].reshape(-1, count)
+            values[seats] = _solve(narrowed, live, paid_places(ladder[:count])).ravel()
+    return values.reshape(chips.shape)
+
+
+def _solve(model: Model, tables: Floats, prizes: Floats) -> Floats:
+    if (values := model._chip_values(tables, prizes)) is not None:
+        return values
+    if tables.shape[1] > MAX_PLAYERS_BY_DIFFERENCES:
+        raise InputError(
+            f"under {model.name} a chip's value is found by differences, for up to "
+            f"{MAX_PLAYERS_BY_DIFFERENCES:,} players; there are {tables.shape[1]:,}"
+        )
+    try:
+        return _by_small_steps(model, tables, prizes)
+    except NoExactSolver:
+        if (tables % 1).any():
+            raise
+    # A model that can solve the tables themselves refused only the fractions of a chip.
+    solve_tables(model, tables[:1], prizes)
+    return np.array([_by_whole_chips(model, stacks, prizes) for stacks in tables])
+
+
+def _by_small_steps(model: Model, tables: Floats, prizes: Floats) -> Floats:
+    rest = held_by_the_rest(tables)
+    steps = _STEP * np.minimum(tables, rest)
+    values = np.empty(tables.shape)
+    at_once = max(1, _CELLS_AT_ONCE // tables.shape[1])
+    for first in range(0, tables.size, at_once):
+        cells = np.unravel_index(np.arange(first, min(first + at_once, tables.size)), tables.shape)
+        rows, players = cells
+        own = np.arange(len(rows)), players
+        moves = -tables[rows] * (steps[cells] / rest[cells])[:, None]
+        moves[own] = steps[cells]
+        more, fewer = (solve_tables(model, tables[rows] + sign * moves, prizes) for sign in (1, -1))
+        values[cells] = (more[own] - fewer[own]) / (2 * steps[cells])
+    return values
+
+
+def _by_whole_chips(model: Model, stacks: Floats, prizes: Floats) -> Floats:
+    """Win or lose one chip, against an opponent drawn in proportion to their stack."""
+    seats = np.eye(len(stacks))
+    moved = stacks + seats[:, None] - seats
+    after = solve_tables(model, moved.reshape(-1, len(stacks)), prizes).reshape(moved.shape)
+    # after[winner, loser, player]; the diagonal moves nothing, and drops out.
+    swings = np.einsum("pop->po", after) - np.einsum("opp->po", after)
+    return swings @ stacks / (2 * held_by_the_rest(stacks[None])[0])

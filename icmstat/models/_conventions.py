@@ -1,0 +1,148 @@
+"""What holds for every model: input is checked, and players without chips share the last places.
+
+A model's own code sees only live players. The functions here stand between it and raw input.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from icmstat._checks import (
+    MAX_PLAYERS,
+    Floats,
+    InputError,
+    Integers,
+    as_count,
+    as_prizes,
+    as_stacks,
+    as_tables,
+    check_cells,
+    quote,
+)
+from icmstat.models._ladders import paid_places
+from icmstat.models._model import Model, checked_equities, checked_places
+
+# Each takes the model first, then two or more positive stacks.
+SolveTables: TypeAlias = Callable[[Any, Floats, Floats], Floats]
+SolvePlaces: TypeAlias = Callable[[Any, Floats, int], Floats]
+
+# The code inside each decorated hook. icmstat calls it directly, so input is checked only once.
+_UNDECORATED: dict[object, Callable[..., Floats]] = {}
+
+
+def takes_raw_tables(solve: SolveTables) -> Callable[[Any, ArrayLike, ArrayLike], Floats]:
+    """Make a model's ``equities`` safe for users to call with anything."""
+
+    @wraps(solve)
+    def equities(self: Model, tables: ArrayLike, prizes: ArrayLike) -> Floats:
+        return solve_tables(self, tables, prizes, solve)
+
+    _UNDECORATED[equities] = solve
+    return equities
+
+
+def takes_raw_stacks(solve: SolvePlaces) -> Callable[[Any, ArrayLike, int], Floats]:
+    """Make a model's ``finish_probabilities`` safe for users to call with anything."""
+
+    @wraps(solve)
+    def finish_probabilities(self: Model, stacks: ArrayLike, places: int) -> Floats:
+        return solve_places(self, stacks, places, solve)
+
+    _UNDECORATED[finish_probabilities] = solve
+    return finish_probabilities
+
+
+def solve_tables(
+    model: Model, stacks: ArrayLike, prizes: ArrayLike, solve: SolveTables | None = None
+) -> Floats:
+    """Return the equities of one table or a batch, by default from the model's ``equities``."""
+    solve = solve or _UNDECORATED.get(type(model).equities, checked_equities)
+    chips, any_busted = as_tables(stacks)
+    ladder = as_prizes(prizes, chips.shape[-1])
+    tables = chips if chips.ndim == 2 else chips[None]
+    if any_busted or tables.shape[1] == 1 or not len(tables):
+        result = _solve_with_busted(solve, model, tables, ladder)
+    else:
+        result = solve(model, tables, paid_places(ladder))
+    return result if chips.ndim == 2 else result[0]
+
+
+def solve_places(
+    model: Model, stacks: ArrayLike, places: int | None, solve: SolvePlaces | None = None
+) -> Floats:
+    """Return ``[player, place]``, by default from the model's ``finish_probabilities``."""
+    solve = solve or _UNDECORATED.get(type(model).finish_probabilities, checked_places)
+    chips = as_stacks(stacks)
+    columns = len(chips) if places is None else as_places(places, len(chips), least=1)
+    check_cells(len(chips), columns)
+    model, live = for_live_players(model, chips)
+    table = solve(model, live, min(columns, len(live))) if len(live) > 1 else np.ones((1, 1))
+    return seat_busted(table, chips > 0, columns)
+
+
+def as_places(places: int, players: int, *, least: int) -> int:
+    return min(as_count(places, "places", least=least, most=MAX_PLAYERS), players)
+
+
+def for_players(model: Model, players: Integers) -> Model:
+    """Call the hook, and check what it returns."""
+    found = model.for_players(players.copy())
+    if not isinstance(found, Model):
+        raise InputError(f"{model.name}.for_players returned {quote(found)}, not a Model")
+    return found
+
+
+def for_live_players(model: Model, stacks: Floats) -> tuple[Model, Floats]:
+    """Drop the players without chips from a model and from its stacks."""
+    model = model._for_field(len(stacks))
+    if stacks.all():
+        return model, stacks
+    live = np.flatnonzero(stacks)
+    return for_players(model, live), stacks[live]
+
+
+def seat_busted(live_table: Floats, live: NDArray[np.bool_], places: int) -> Floats:
+    """Widen the live players' place table to everyone: the rest share the last places."""
+    if live.all():
+        return live_table
+    table = np.zeros((len(live), places))
+    table[live, : live_table.shape[1]] = live_table
+    table[~live, len(live_table) :] = 1 / (len(live) - len(live_table))
+    return table
+
+
+def live_groups(model: Model, tables: Floats) -> Iterator[tuple[Model, NDArray[np.bool_], int]]:
+    """Part a batch into groups that one call can solve.
+
+    Each comes as its model, a mask ``[table, player]`` of its live stacks, and how many players
+    each of its tables has left. The most players come first, so that a refusal precedes any work.
+    """
+    model = model._for_field(tables.shape[1])
+    live = tables > 0
+    left = live.sum(axis=1)
+    for count in np.unique(left)[::-1].tolist():
+        rows = left == count
+        if count == tables.shape[1] or not model._tells_players_apart():
+            yield model, live & rows[:, None], count
+            continue
+        while rows.any():
+            survivors = live[rows.argmax()]
+            alike = (live == survivors).all(axis=1)
+            yield for_players(model, np.flatnonzero(survivors)), live & alike[:, None], count
+            rows &= ~alike
+
+
+def _solve_with_busted(solve: SolveTables, model: Model, tables: Floats, prizes: Floats) -> Floats:
+    result = np.empty(tables.shape)
+    for narrowed, seats, count in live_groups(model, tables):
+        if count < tables.shape[1]:
+            result[seats.any(axis=1)] = prizes[count:].sum() / (tables.shape[1] - count)
+        if count == 1:
+            result[seats] = prizes[0]
+        else:
+            live = tables[seats].reshape(-1, count)
+            result[seats] = solve(narrowed, live, paid_places(prizes[:count])).ravel()
+    return result
