@@ -1,5 +1,7 @@
 """The price of one call."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -7,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat import holdem
 from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks
 from icmstat._results import Result, amount, names_of, printable
 from icmstat.decisions._blinds import Blinds, Stakes, exceeds
-from icmstat.decisions._pot_kernel import settle
+from icmstat.decisions._table import FOLDED, Table
 from icmstat.decisions._valuation import ROUNDING, Valuation
-from icmstat.holdem._range import as_range
+from icmstat.holdem._equity import HandEquity
+from icmstat.holdem._equity import equity as hand_equity
+from icmstat.holdem._range import Range, as_range
 from icmstat.models._registry import ModelLike
 
 _OUTCOMES = ("fold", "win", "tie", "lose")
@@ -21,11 +24,31 @@ _OUTCOMES = ("fold", "win", "tie", "lose")
 
 @dataclass(frozen=True, eq=False)
 class AllIn(Result):
-    """The result of ``all_in``: hero's equity in money after each outcome.
+    """The result of `all_in`.
 
-    ``chips`` holds hero's stack in the order fold, win, tie, lose. The equities needed ignore
-    ties, and are 1 where a win gains nothing. With a hand and a range, ``call`` is the money that
-    a call is worth on average, and ``decision`` is "call" or "fold"; otherwise both are None.
+    Attributes
+    ----------
+    model : str
+        The model's name, or "chips".
+    players : int
+        How many are left, other tables included.
+    hero, villain : str
+        The two players in words: name or seat, blind and stack.
+    fold, win, tie, lose : float
+        Hero's equity in money after each outcome.
+    chips : ndarray of shape (4,)
+        Hero's stack after each, in that order.
+    equity_needed, chip_equity_needed : float
+        The chance of winning at which the call breaks even, in money and in chips. They ignore
+        ties, and are 1 where a win gains nothing.
+    hands : holdem.HandEquity or None
+        The hand against the range, if those were given. If not, the next two are None as well.
+    call : float or None
+        What calling is worth on average.
+    decision : {"call", "fold"} or None
+        The better of the two.
+    hero_seat, villain_seat : int
+        The two players as indices into the stacks, from 0.
     """
 
     model: str
@@ -39,14 +62,17 @@ class AllIn(Result):
     chips: Floats
     equity_needed: float
     chip_equity_needed: float
-    hands: holdem.HandEquity | None
+    hands: HandEquity | None
     call: float | None
     decision: str | None
+    hero_seat: int | None = None
+    villain_seat: int | None = None
 
     _formats = {"chance": ".2%"}
 
     @property
     def risk_premium(self) -> float:
+        """How much more equity the call needs in money than in chips."""
         return self.equity_needed - self.chip_equity_needed
 
     def to_dict(self) -> dict[str, Any]:
@@ -76,7 +102,7 @@ class AllIn(Result):
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "equity_needed", "chip_equity_needed", "risk_premium", "call", "decision"
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in (*names, "hero_seat", "villain_seat")}
 
 
 def all_in(
@@ -91,18 +117,45 @@ def all_in(
     big_blind_ante: float = 0,
     bets: ArrayLike | None = None,
     dead_money: float = 0,
-    hand: str | holdem.Range | None = None,
-    against: str | holdem.Range | None = None,
+    hand: str | Range | None = None,
+    against: str | Range | None = None,
     others: ArrayLike = (),
     model: ModelLike = "harville",
 ) -> AllIn:
-    """Price ``hero``'s call of ``villain``'s all-in before the flop, everyone else folding.
+    """Price hero's call of villain's all-in before the flop, everyone else folding.
 
-    Seats are indices into ``stacks``, which are counted before posting; the last two post the
-    blinds. ``bets`` is each seat's bet so far, such as a raise, its blind included. ``dead_money``
-    is in the pot but came from none of these stacks. ``others`` holds the stacks at other tables.
-    Give hero's ``hand`` and the range it is ``against`` for a decision.
+    Parameters
+    ----------
+    stacks : array_like of shape (seats,)
+        Chips before posting, from first to act to the big blind.
+    prizes : array_like of shape (places,) or None
+        From first place down. None values chips.
+    hero, villain : int
+        Who faces the all-in and who made it, as indices into `stacks`.
+    small_blind, big_blind : float
+        Posted by the last two seats.
+    ante : float, default 0
+        Paid by every seat.
+    big_blind_ante : float, default 0
+        Paid by the big blind alone.
+    bets : array_like of shape (seats,), optional
+        Each seat's bet so far, such as a raise, its blind included.
+    dead_money : float, default 0
+        Chips in the pot that came from none of these stacks.
+    hand, against : str or holdem.Range, optional
+        Hero's hand and villain's range. Give both for a decision.
+    others : array_like, optional
+        The stacks at other tables.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
 
+    Returns
+    -------
+    AllIn
+        Hero's equity after each outcome, and what the call needs.
+
+    Examples
+    --------
     >>> satellite = all_in([4000, 4000, 4000, 200], [1, 1, 1], hero=2, villain=0,
     ...                    hand="AA", against="random")
     >>> round(satellite.equity_needed, 3), satellite.decision
@@ -118,21 +171,22 @@ def all_in(
     stakes = _add_bets(Blinds(small_blind, big_blind, ante, big_blind_ante), chips, bets)
     _check_all_can_fold(chips, stakes, hero, villain, big_blind + ante)
 
-    places = np.full((4, len(chips)), -1, np.int8)
-    places[:, hero], places[:, villain] = (-1, 0, 0, 1), (0, 1, 0, 0)
+    places = np.full((4, len(chips)), FOLDED, np.int8)
+    places[:, hero], places[:, villain] = (FOLDED, 0, 0, 1), (0, 1, 0, 0)
     dead = stakes.dead + as_number(dead_money, "dead_money")
-    after = settle(stakes.playable, stakes.posted, dead, places)
-    money = valuation.after(chips, after)[:, hero]
+    table = Table.first(chips)
+    settled = table.settle(stakes._replace(dead=dead), places)
+    after, money = settled.stacks, valuation.after(settled)[:, hero]
     hands = call = decision = None
     if hand is not None and against is not None:
-        hands = holdem.equity([_range(hand, "hand"), _range(against, "against")], method="exact")
+        hands = hand_equity([_range(hand, "hand"), _range(against, "against")], method="exact")
         call = float(_chances(hands) @ money[1:])
         decision = "call" if call > money[0] * (1 + ROUNDING) else "fold"
     fold, win, tie, lose = money.tolist()
     describe = partial(_describe, chips, names_of(stacks), big_blind > 0)
     return AllIn(
         model=valuation.name,
-        players=valuation.players(chips),
+        players=valuation.players(table),
         hero=describe(hero),
         villain=describe(villain),
         fold=fold,
@@ -145,6 +199,8 @@ def all_in(
         hands=hands,
         call=call,
         decision=decision,
+        hero_seat=hero,
+        villain_seat=villain,
     )
 
 
@@ -170,7 +226,7 @@ def _describe(stacks: Floats, names: tuple[str, ...] | None, has_blinds: bool, s
     return f"{name} ({blinds.get(seat, '')}{amount(stacks[seat])})"
 
 
-def _range(hands: str | holdem.Range, name: str) -> holdem.Range:
+def _range(hands: str | Range, name: str) -> Range:
     try:
         return as_range(hands)
     except InputError as error:
@@ -208,5 +264,5 @@ def _needed(values: Floats) -> float:
     return max(float((fold - lose) / (win - lose)), 0.0)
 
 
-def _chances(hands: holdem.HandEquity) -> Floats:
+def _chances(hands: HandEquity) -> Floats:
     return np.array([hands.win[0], hands.tie[0], hands.win[1]])

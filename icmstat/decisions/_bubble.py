@@ -1,13 +1,18 @@
 """How much more an all-in risks than it gains."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, DTypeLike
 
 from icmstat._checks import Floats, InputError, as_stacks
 from icmstat._results import Result, names_of, player_column
+from icmstat.decisions._blinds import Blinds
+from icmstat.decisions._table import FOLDED, Table
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.models._registry import ModelLike
 
@@ -15,12 +20,22 @@ MAX_RISK_SEATS = 100
 
 
 @dataclass(frozen=True, eq=False)
-class BubbleFactors(Result):
-    """The result of ``bubble_factors``. It indexes and converts like its ``factor`` array.
+class BubbleFactors(Result, NDArrayOperatorsMixin):
+    """The result of `bubble_factors`. It indexes, compares and computes like its `factor` array.
 
-    Each array is ``[hero, villain]``. A hero with something to lose and nothing to gain has an
-    infinite factor and needs an equity of 1. With nothing at stake, as on the diagonal, the factor
-    is 1.
+    Attributes
+    ----------
+    stacks : ndarray of shape (seats,)
+        The chip counts.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : str
+        The model's name.
+    players : int
+        How many are left, other tables included.
+    factor : ndarray of shape (seats, seats)
+        By hero, then villain. It is infinite for a hero with something to lose and nothing to
+        gain. With nothing at stake, as on the diagonal, it is 1.
     """
 
     stacks: Floats
@@ -43,6 +58,7 @@ class BubbleFactors(Result):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape of `factor`."""
         return self.factor.shape
 
     def __getitem__(self, index: Any) -> Any:
@@ -53,6 +69,20 @@ class BubbleFactors(Result):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.factor, dtype)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        arrays = [each.factor if isinstance(each, BubbleFactors) else each for each in inputs]
+        # A result never changes, so `factors *= 2` makes a new array, as it does for a number.
+        if any(isinstance(each, BubbleFactors) for each in options.get("out", ())):
+            del options["out"]
+        return getattr(ufunc, method)(*arrays, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(np.ndarray, name):
+            raise AttributeError(f"'BubbleFactors' object has no attribute {name!r}")
+        return getattr(self.factor, name)
+
+    __hash__ = object.__hash__
 
     def to_dict(self) -> dict[str, Any]:
         pairs = np.nonzero(~np.eye(len(self), dtype=bool))
@@ -81,8 +111,25 @@ def bubble_factors(
 ) -> BubbleFactors:
     """Return, for each pair, the equity lost over the equity gained in an all-in between them.
 
-    ``others`` holds the stacks at other tables.
+    Parameters
+    ----------
+    stacks : array_like of shape (seats,)
+        The chip counts of 2 to 100 players.
+    prizes : array_like of shape (places,)
+        From first place down. Missing places pay 0, and places beyond the number of players are
+        ignored.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+    others : array_like, optional
+        The stacks at other tables.
 
+    Returns
+    -------
+    BubbleFactors
+        The factors by hero and villain, with the equity that each all-in needs.
+
+    Examples
+    --------
     >>> risk = bubble_factors([5000, 3000, 1500, 500], [5000, 3000, 1500, 500])
     >>> print(risk[1, 0].round(4), risk.break_even[1, 0].round(4))
     2.5753 0.7203
@@ -94,16 +141,17 @@ def bubble_factors(
             "give those at other tables as others"
         )
     valuation = Valuation.checked(len(chips), prizes, others, model)
-    seats = np.eye(len(chips))
-    moves = np.minimum.outer(chips, chips)[:, :, None] * (seats[:, None] - seats)
-    now = valuation.now(chips)
-    # [winner, loser, seat]
-    change = (
-        valuation.after(chips, chips + moves.reshape(-1, len(chips))).reshape(moves.shape) - now
-    )
+    table, seats = Table.first(chips), len(chips)
+    winner, loser = np.divmod(np.arange(seats**2), seats)
+    places = np.full((seats**2, seats), FOLDED, np.int8)
+    places[np.arange(seats**2), loser] = 1
+    places[np.arange(seats**2), winner] = 0
+    now = valuation.now(table)
+    after = valuation.after(table.settle(Blinds(0, 0).post(chips), places))
+    change = after.reshape(seats, seats, seats) - now  # [winner, loser, seat]
     gain, loss = np.einsum("hvh->hv", change), -np.einsum("vhh->hv", change)
 
     gains, loses = (each > ROUNDING * now[:, None] for each in (gain, loss))
     factor = np.where(loses, np.inf, 1.0)
     factor[gains] = np.maximum(loss[gains], 0) / gain[gains]
-    return BubbleFactors(chips, names_of(stacks), valuation.name, valuation.players(chips), factor)
+    return BubbleFactors(chips, names_of(stacks), valuation.name, valuation.players(table), factor)

@@ -1,5 +1,7 @@
 """Ways to split what is left of the prize pool."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -18,10 +20,28 @@ MAX_UNITS = 1e13
 
 @dataclass(frozen=True, eq=False)
 class Deal(Result):
-    """The result of ``deal``. Each split sums to ``pool``; the winner gets ``leave`` on top.
+    """The result of `deal`.
 
-    ``chop_exceeds_first_prize`` says whether the chip chop could leave someone with more than
-    winning outright would.
+    Attributes
+    ----------
+    stacks : ndarray of shape (players,)
+        The chip counts.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : str
+        The name of the model behind `icm`.
+    pool : float
+        What each split sums to.
+    leave : float
+        What the winner gets on top.
+    first_prize : float
+        First prize, before `leave` was taken from it.
+    icm, chip_chop, equal : ndarray of shape (players,)
+        The three splits.
+    chop_exceeds_first_prize : bool
+        Whether the chip chop could leave someone with more than winning outright would.
+    unit : float or None
+        What the shares were rounded to.
     """
 
     stacks: Floats
@@ -73,11 +93,29 @@ def deal(
     unit: float | None = None,
     model: ModelLike = "harville",
 ) -> Deal:
-    """Split the prizes in play by ``model``, by chip chop, and equally.
+    """Split the prizes in play by a model, by chip chop, and equally.
 
-    ``leave`` is taken from first prize and played for. With ``unit``, shares are rounded to its
-    multiples by largest remainder, so that they still sum to the pool.
+    Parameters
+    ----------
+    stacks : array_like of shape (players,)
+        The chip counts.
+    prizes : array_like of shape (places,)
+        From first place down. Missing places pay 0, and places beyond the number of players are
+        ignored.
+    leave : float, default 0
+        Taken from first prize, and played for.
+    unit : float, optional
+        Round shares to multiples of this, by largest remainder, so that they still sum to the pool.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
 
+    Returns
+    -------
+    Deal
+        The three splits.
+
+    Examples
+    --------
     >>> print(deal([25000, 20000, 10000, 5000], [2000, 1400, 900, 700], unit=10))
     player   stack    icm  chip chop  equal
          1  25,000  1,510      1,620  1,250

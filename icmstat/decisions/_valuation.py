@@ -1,98 +1,79 @@
-"""What one table's stacks are worth, within the rest of the field."""
+"""What a table's stacks are worth, now and after a hand."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from icmstat._checks import MAX_PLAYERS, Floats, InputError, NoExactSolver, as_amounts, as_prizes
+from icmstat._checks import MAX_PLAYERS, Floats, InputError, as_amounts, as_prizes
 from icmstat.decisions._blinds import exceeds
-from icmstat.models._exact import equity
+from icmstat.decisions._table import Settlement, Table
+from icmstat.models._in_field import Field
 from icmstat.models._ladders import every_place
-from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
-from icmstat.sampling._workers import checkpoint
 
 # Differences in equity below this share of it are the solvers' rounding.
 ROUNDING = 1e-12
-_CELLS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class Valuation:
-    """With no ``prizes``, chips are worth their number."""
+    """With no ``field``, there are no prizes and chips are worth their number."""
 
-    prizes: Floats | None
-    others: Floats
-    model: Model
+    field: Field | None
+    elsewhere: int  # the players at other tables
 
     @classmethod
     def checked(
         cls, seats: int, prizes: ArrayLike | None, others: ArrayLike, model: ModelLike
     ) -> Self:
-        field = as_amounts(others, "others")
-        field = field[field > 0]
-        if seats + len(field) > MAX_PLAYERS:
+        stacks, solver = as_amounts(others, "others"), as_model(model)
+        elsewhere = int(np.count_nonzero(stacks))
+        if seats + elsewhere > MAX_PLAYERS:
             raise InputError(f"the table and others are past the limit of {MAX_PLAYERS:,} players")
-        ladder = None if prizes is None else as_prizes(prizes, seats + len(field)).copy()
-        return cls(ladder, field, as_model(model))
+        if prizes is None:
+            return cls(None, elsewhere)
+        ladder = as_prizes(prizes, seats + elsewhere).copy()
+        return cls(Field.around(seats, stacks, ladder, solver), elsewhere)
 
     @property
     def name(self) -> str:
-        return "chips" if self.prizes is None else self.model.name
+        return self.field.model.name if self.field else "chips"
 
-    def players(self, stacks: Floats) -> int:
-        return int((stacks > 0).sum()) + len(self.others)
+    def players(self, table: Table) -> int:
+        return int(np.count_nonzero(table.stacks)) + self.elsewhere
 
-    def now(self, stacks: Floats) -> Floats:
-        return self.after(stacks, stacks[None])[0]
+    def pool(self, table: Table) -> float:
+        return float((self.field.prizes if self.field else table.stacks).sum())
 
-    def after(self, before: Floats, outcomes: Floats) -> Floats:
-        """Value ``[outcome, seat]``, the ways that a hand begun with ``before`` may end."""
-        if self.prizes is None:
+    def seconds_per_outcome(self) -> float:
+        return self.field.seconds_per_table() if self.field else 0.0
+
+    def now(self, table: Table) -> Floats:
+        return self._of_stacks(table, table.stacks[None])[0]
+
+    def after(self, hand: Settlement) -> Floats:
+        """Return ``[outcome, seat]``."""
+        return self._of_stacks(hand.before, hand.stacks)
+
+    def _of_stacks(self, before: Table, outcomes: Floats) -> Floats:
+        if self.field is None:
             return outcomes.copy()
-        if len(self.others):
-            distinct, index = np.unique(outcomes, axis=0, return_inverse=True)
-            values = self._in_field(distinct, self.prizes)[index.ravel()]
-        else:
-            values = self._alone(before, outcomes, self.prizes)
+        values = self.field.equities(outcomes, before.players)
         out = outcomes == 0
         if len(shared := np.flatnonzero(out.sum(axis=1) > 1)):
-            prizes = self._prizes_on_leaving(before, out[shared], self.prizes)
+            last_prizes = every_place(self.field.prizes[self.elsewhere :], len(before))
+            prizes = _prizes_on_leaving(before.stacks, out[shared], last_prizes)
             values[shared] = np.where(out[shared], prizes, values[shared])
         return values
 
-    def _alone(self, before: Floats, outcomes: Floats, prizes: Floats) -> Floats:
-        try:
-            return equity(outcomes, prizes, model=self.model)
-        except NoExactSolver:
-            if (before % 1).any() or not (outcomes % 1).any():
-                raise
-        # A model may need whole chips. Pots split two or three ways, so six evenly spaced
-        # roundings hand out the odd chips fairly.
-        edges = np.floor(np.cumsum(outcomes, axis=1) + (np.arange(6)[:, None, None] + 0.5) / 6)
-        return np.mean(
-            [equity(each, prizes, model=self.model) for each in np.diff(edges, prepend=0)], axis=0
-        )
 
-    def _in_field(self, tables: Floats, prizes: Floats) -> Floats:
-        step, values = max(1, _CELLS_AT_ONCE // len(self.others)), np.empty(tables.shape)
-        for first in range(0, len(tables), step):
-            checkpoint()
-            some = tables[first : first + step]
-            fields = np.hstack([some, np.tile(self.others, (len(some), 1))])
-            values[first : first + step] = equity(fields, prizes, model=self.model)[
-                :, : tables.shape[1]
-            ]
-        return values
-
-    def _prizes_on_leaving(self, before: Floats, out: np.ndarray, prizes: Floats) -> Floats:
-        """Of players out on one hand, who began it with more finishes higher. Equals share."""
-        seats = len(before)
-        paid_above = np.append(0, np.cumsum(every_place(prizes[len(self.others) :], seats)))
-        left = seats - out.sum(axis=1, keepdims=True)
-        above = exceeds(before[:, None], before)
-        best = left + out @ above.astype(int)
-        equals = out @ (~above & ~above.T).astype(int)
-        return (paid_above[best + equals] - paid_above[best]) / np.maximum(equals, 1)
+def _prizes_on_leaving(before: Floats, out: NDArray[np.bool_], prizes: Floats) -> Floats:
+    """Of players out on one hand, who began it with more finishes higher. Equals share."""
+    paid_above = np.append(0, np.cumsum(prizes))
+    left = len(before) - out.sum(axis=1, keepdims=True)
+    above = exceeds(before[:, None], before)
+    best = left + out @ above.astype(int)
+    equals = out @ (~above & ~above.T).astype(int)
+    return (paid_above[best + equals] - paid_above[best]) / np.maximum(equals, 1)

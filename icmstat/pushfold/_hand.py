@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from icmstat._checks import Floats
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._pot_kernel import settle
+from icmstat.decisions._table import Table
 from icmstat.pushfold import _solver_kernel
 from icmstat.pushfold._showdowns import CLASSES, PADDED, showdowns
 from icmstat.pushfold._tree import CANNOT, FREE, MAX_ALL_IN, MUST, tree_for
@@ -29,11 +29,11 @@ class Solution:
 
 
 class Hand:
-    def __init__(self, stacks: Floats, blinds: Blinds) -> None:
-        stakes = blinds.post(stacks)
-        self.stacks, self.tree = stacks, tree_for(len(stacks))
+    def __init__(self, table: Table, blinds: Blinds) -> None:
+        stakes = blinds.post(table.stacks)
+        self.table, self.tree = table, tree_for(len(table))
         self.modes = self.tree.modes(stakes)
-        self.outcomes = settle(*stakes, self.tree.places)
+        self.outcomes = table.settle(stakes, self.tree.places)
         self.is_playable = (stakes.posted == stakes.playable).sum() <= MAX_ALL_IN
 
     def solve(
@@ -60,7 +60,7 @@ class Hand:
         goals: tuple[float, float],
         most_iterations: int,
     ) -> Solution:
-        tree, seats = self.tree, len(self.stacks)
+        tree, seats = self.tree, len(self.table)
         # The kernel works in single precision, so it gets only what is at stake.
         at_stake = payoffs - payoffs[seats - 1]
         scale = np.abs(at_stake).max() or 1.0

@@ -6,18 +6,18 @@ it. Lines that end in the same stacks are solved once.
 """
 
 import math
-import timeit
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from icmstat._checks import Floats, InputError
 from icmstat._results import duration
 from icmstat.decisions._blinds import Blinds
+from icmstat.decisions._table import Table
 from icmstat.decisions._valuation import Valuation
 from icmstat.pushfold._hand import Hand, Solution
 from icmstat.sampling._workers import Workers, run_each
@@ -25,9 +25,6 @@ from icmstat.sampling._workers import Workers, run_each
 MAX_SECONDS = 3600
 _MOST_ITERATIONS = 1000
 _TABLES_PER_TASK = 16
-
-# The stacks still in, from first to act to the big blind.
-Table: TypeAlias = tuple[float, ...]
 
 
 class Worth(NamedTuple):
@@ -56,7 +53,7 @@ class Lookahead:
             return self._payoffs(hand, None)
         for_each = partial(run_each, per_task=_TABLES_PER_TASK, workers=workers, progress=progress)
         # The first hand's every outcome is followed: the unlikely ones decide what to fold.
-        reach = dict(self._step(0, tuple(hand.stacks), 0.0).likely)
+        reach = dict(self._step(0, hand.table, 0.0).likely)
         levels: list[dict[Table, Step]] = []
         for level in range(1, depth + 1):
             jobs = [
@@ -81,19 +78,17 @@ class Lookahead:
         return self._payoffs(hand, worths)
 
     def check_affordable(self, hand: Hand) -> None:
-        """Estimate the size from the branching and the pruning, and time a few valuations."""
-        distinct = np.unique(hand.outcomes, axis=0)
-        some = distinct[:: len(distinct) // 3 + 1]
-        # The best of several, since a first call may load tables and any call may be held up.
-        value_some = partial(self.valuation.after, hand.stacks, some)
-        best = min(timeit.repeat(value_some, number=1, repeat=2 * len(self.blinds)))
-        valuing = max(best - 1e-3, 0) * len(distinct) / len(some)
+        """Estimate the size from the branching and the pruning."""
+        distinct = np.unique(hand.outcomes.stacks, axis=0)
+        valuing = len(distinct) * self.valuation.seconds_per_outcome()
         most = 0.15 / self.prune if self.prune else math.inf
         tables = 1 + sum(
             len(distinct) if level == 1 else min(len(distinct) ** level, most)
             for level in range(1, len(self.blinds))
         )
-        seconds = tables * (valuing + 2e-5 * len(hand.outcomes) + 5e-4) * (1.5 if tables > 1 else 1)
+        seconds = (
+            tables * (valuing + 2e-5 * len(hand.tree.places) + 5e-4) * (1.5 if tables > 1 else 1)
+        )
         if seconds > MAX_SECONDS:
             raise InputError(
                 f"that means solving about {tables:,.0f} hands in about {duration(seconds)}, past "
@@ -109,7 +104,7 @@ class Lookahead:
         return {table: chance for table, chance in onward.items() if chance >= self.prune}
 
     def _step(self, level: int, table: Table, least_chance: float) -> Step:
-        hand = Hand(np.array(table), self.blinds[level])
+        hand = Hand(table, self.blinds[level])
         if not hand.is_playable:
             return Step(None, [])
         payoffs, shortfalls = self._payoffs(hand, None)
@@ -119,13 +114,13 @@ class Lookahead:
             # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
             chances = hand.measure(payoffs, hand.loosened(solution.strategies)).chances
         likely: defaultdict[Table, float] = defaultdict(float)
-        for outcome in np.flatnonzero(chances >= least_chance):
-            if len(onward := _next_hand(hand.outcomes[outcome])[0]) > 1:
+        for outcome in np.flatnonzero(chances >= least_chance).tolist():
+            if len(onward := hand.outcomes.next_table(outcome)[0]) > 1:
                 likely[onward] += chances[outcome]
         return Step(self._worth_of(solution, shortfalls), list(likely.items()))
 
     def _worth(self, level: int, table: Table, worths: Mapping[Table, Worth]) -> Worth:
-        hand = Hand(np.array(table), self.blinds[level])
+        hand = Hand(table, self.blinds[level])
         payoffs, shortfalls = self._payoffs(hand, worths)
         return self._worth_of(self._solve(hand, payoffs), shortfalls)
 
@@ -139,21 +134,13 @@ class Lookahead:
 
     def _payoffs(self, hand: Hand, worths: Mapping[Table, Worth] | None) -> tuple[Floats, Floats]:
         """Use ``worths`` where known, and static values elsewhere. The last hand has None."""
-        payoffs = self.valuation.after(hand.stacks, hand.outcomes)
+        payoffs = self.valuation.after(hand.outcomes)
         shortfalls = np.zeros((len(payoffs), 2))
         if worths is not None:
-            for outcome, stacks in enumerate(hand.outcomes):
-                table, seats = _next_hand(stacks)
+            for outcome in range(len(payoffs)):
+                table, seats = hand.outcomes.next_table(outcome)
                 if table in worths:
                     payoffs[outcome, seats], shortfalls[outcome] = worths[table]
                 elif len(table) > 1:
                     shortfalls[outcome, 0] = 1
         return payoffs, shortfalls
-
-
-def _next_hand(stacks: Floats) -> tuple[Table, list[int]]:
-    """Return the next table and who sits where: the first seat still in takes the big blind."""
-    chips = stacks.tolist()
-    seats = [seat for seat, stack in enumerate(chips) if stack]
-    seats.append(seats.pop(0))
-    return tuple([chips[seat] for seat in seats]), seats

@@ -81,7 +81,11 @@ cdef inline void expand(
 cdef inline void add_overcall(
     Side *side, Prospect *prospect, int mode, double called
 ) noexcept nogil:
-    """Put one more overcaller in front of those already counted."""
+    """Allow for one more seat that may make the pot three-way, in what `side`'s hands earn.
+
+    Seats are added from the last to act. With this seat's `chance` of calling the hand earns the
+    three-way payoff, and otherwise what the seats behind it bring.
+    """
     # Of all pairs and then triples of combos, these shares do not clash.
     cdef float no_clash = (1225.0 / 1326) * (1128.0 / 1326), chance
     cdef Py_ssize_t hand

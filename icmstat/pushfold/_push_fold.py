@@ -1,5 +1,7 @@
 """The push/fold equilibrium of one hand, in money or in chips."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -19,8 +21,9 @@ from icmstat._checks import (
     as_stacks,
     quote,
 )
-from icmstat._results import Result, names_of, text_table
+from icmstat._results import Result, names_of
 from icmstat.decisions._blinds import Blinds, positions
+from icmstat.decisions._table import Table
 from icmstat.decisions._valuation import Valuation
 from icmstat.holdem._cards import CLASS_OF
 from icmstat.holdem._range import Range
@@ -39,13 +42,32 @@ _SHOWN_MARGIN = 1000
 
 @dataclass(frozen=True, eq=False)
 class PushFold(Result):
-    """The result of ``push_fold``.
+    """The result of `push_fold`.
 
-    ``equity`` is each seat's value before the deal, and ``static_equity`` the model's for the same
-    stacks with no hand to play. ``exploitability`` is the most that any seat could gain by playing
-    otherwise in this hand, as a share of the prize pool, and ``converged`` says whether that is
-    within the tolerance. ``pruned`` is the chance that look-ahead stopped short of ``depth``,
-    and ``unsolved`` that it met a hand which missed the tolerance.
+    Attributes
+    ----------
+    stacks : ndarray of shape (seats,)
+        The chip counts.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : str
+        The model's name, or "chips".
+    depth : int
+        How many further hands were played.
+    equity : ndarray of shape (seats,)
+        Each seat's value before the deal.
+    static_equity : ndarray of shape (seats,)
+        The model's value for the same stacks, with no hand to play.
+    exploitability : float
+        The most that any seat could gain by playing this hand otherwise, as a share of the pool.
+    converged : bool
+        Whether that is within the tolerance.
+    pruned : float
+        The chance that look-ahead stopped short of `depth`.
+    unsolved : float
+        The chance that it met a hand which missed the tolerance.
+    players : int
+        How many are left, other tables included.
     """
 
     stacks: Floats
@@ -66,10 +88,24 @@ class PushFold(Result):
 
     @property
     def positions(self) -> tuple[str, ...]:
+        """The seats' names, such as "BTN", "SB" and "BB"."""
         return positions(len(self.stacks))
 
     def strategy(self, seat: int, against: Iterable[int] = ()) -> Range:
-        """Return the hands that ``seat`` goes all-in with, once the seats ``against`` are."""
+        """Return the hands that a seat goes all-in with.
+
+        Parameters
+        ----------
+        seat : int
+            Whose turn it is, as an index into the stacks.
+        against : iterable of int, optional
+            The seats that are all-in already. By default everyone before has folded.
+
+        Returns
+        -------
+        holdem.Range
+            Each hand with the share of the time that it goes all-in.
+        """
         seats = len(self.stacks)
         if not isinstance(against, Iterable):
             raise InputError(f"against must list seats, as in against=[0]; not {quote(against)}")
@@ -85,7 +121,13 @@ class PushFold(Result):
         return Range._from_weights(self._solution.strategies[node].astype(float).round(6)[CLASS_OF])
 
     def decisions(self) -> list[tuple[int, tuple[int, ...]]]:
-        """List the ``(seat, against)`` that come up and leave a choice, in the order of play."""
+        """List the turns that come up and leave a choice, in the order of play.
+
+        Returns
+        -------
+        list of (int, tuple of int)
+            The ``(seat, against)`` of each, as `strategy` takes them.
+        """
         nodes = self._hand.tree.nodes
         plays = {name: self._solution.strategies[node].any() for name, node in nodes.items()}
         return [
@@ -137,13 +179,12 @@ class PushFold(Result):
             if against
         ]
 
-    def _text(self, most_rows: int | None) -> str:
+    def _tables(self) -> dict[str, dict[str, Any]]:
         """The overcalls are many, and are left to JSON output and ``strategy``."""
-        parts = [text_table(self.to_dict(), self._formats)]
+        tables = {"": self.to_dict()}
         if calls := [reply for reply in self._replies() if " and " not in reply["against"]]:
-            columns = {name: [call[name] for call in calls] for name in calls[0]}
-            parts.append("Calls:\n" + text_table(columns, self._formats))
-        return "\n\n".join([*parts, self.summary()])
+            tables["Calls"] = {name: [call[name] for call in calls] for name in calls[0]}
+        return tables
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "depth", "exploitability", "converged", "pruned", "unsolved"
@@ -170,14 +211,46 @@ def push_fold(
 ) -> PushFold:
     """Solve one hand in which every seat goes all-in or folds, up to three of them all-in.
 
-    Seats run from first to act to the big blind, with stacks counted before posting. No
-    ``prizes`` means chips. ``others`` holds the stacks at other tables.
+    Parameters
+    ----------
+    stacks : array_like of shape (seats,)
+        Chips before posting, from first to act to the big blind.
+    prizes : array_like of shape (places,), optional
+        From first place down. Without them, chips are the value.
+    small_blind, big_blind : float
+        Posted by the last two seats.
+    ante : float, default 0
+        Paid by every seat.
+    big_blind_ante : float, default 0
+        Paid by the big blind alone.
+    depth : int, default 0
+        How many further hands to play before `model` applies.
+    next_blinds : list of tuple, optional
+        Their ``(small_blind, big_blind, ante, big_blind_ante)``, the antes optional. The last entry
+        stays.
+    prune : float, default 1e-5
+        Later tables less likely than this are valued by `model` at once.
+    others : array_like, optional
+        The stacks at other tables.
+    model : str or Model, default "harville"
+        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+    tolerance : float, default 1e-4
+        The most that a seat may be left to gain, as a share of what the table is worth. If more is
+        left, the result says so and a warning is given.
+    max_iterations : int, default 2000
+        Of the solver, for the hand that is shown.
+    workers : int or concurrent.futures.Executor, default 1
+        A thread count, -1 for all cores, or an executor. The result has the same bits for any.
+    progress : bool, default False
+        Show a bar on standard error.
 
-    ``depth`` further hands are played before ``model`` applies. ``next_blinds`` gives their
-    ``(small_blind, big_blind, ante, big_blind_ante)``, the antes optional, and its last entry
-    stays. Lines less likely than ``prune`` are valued statically. If exploitability stays above
-    ``tolerance``, a share of the pool, the result says so and a warning is given.
+    Returns
+    -------
+    PushFold
+        The ranges and the equities.
 
+    Examples
+    --------
     >>> spot = push_fold([10, 10], None, small_blind=0.5, big_blind=1)
     >>> round(spot.strategy(0).share, 2), round(spot.strategy(1, against=[0]).share, 2)
     (0.58, 0.37)
@@ -197,7 +270,8 @@ def push_fold(
     as_number(big_blind, "big_blind", positive=True)
     blinds = _schedule(Blinds(small_blind, big_blind, ante, big_blind_ante), next_blinds, depth)
     valuation = Valuation.checked(len(chips), prizes, others, model)
-    hand = Hand(chips, blinds[0])
+    table = Table.first(chips)
+    hand = Hand(table, blinds[0])
     if not hand.is_playable:
         raise InputError(f"the blinds and antes put more than {MAX_ALL_IN} seats all-in")
 
@@ -208,7 +282,7 @@ def push_fold(
             stacklevel=2,
         )
 
-    static = valuation.now(chips)
+    static = valuation.now(table)
     # In a large field this table holds a sliver of the pool, so its own worth sets the aim.
     target = tolerance * static.sum()
     lookahead = Lookahead(valuation, blinds, target, prune)
@@ -218,8 +292,7 @@ def push_fold(
         hand, payoffs, hand.solve(payoffs, target, max_iterations, _SHOWN_MARGIN), target
     )
 
-    pool = chips.sum() if valuation.prizes is None else valuation.prizes.sum()
-    exploitability = float(solution.gains.max() / (pool or 1))
+    exploitability = float(solution.gains.max() / (valuation.pool(table) or 1))
     pruned, unsolved = solution.mean(shortfalls).tolist()
     if not (converged := bool(solution.gains.max() <= target)):
         warnings.warn(
@@ -239,7 +312,7 @@ def push_fold(
         converged=converged,
         pruned=pruned,
         unsolved=unsolved,
-        players=valuation.players(chips),
+        players=valuation.players(table),
         _hand=hand,
         _solution=solution,
     )

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from oracles import FOUR, gamma_field, ladder, value_after
@@ -83,3 +85,20 @@ def test_aces_fold_on_a_satellite_bubble_and_call_for_chips():
 def test_bad_calls_are_named(options, message):
     with pytest.raises(icmstat.InputError, match=message):
         icmstat.all_in(FOUR, FOUR, **{"hero": 0, "villain": 1} | options)
+
+
+def test_bubble_factors_compute_like_their_array():
+    risk = icmstat.bubble_factors(FOUR, FOUR)
+    assert risk.max() == np.max(risk) == risk.T[0, 1] == pytest.approx(2.5753, abs=5e-5)
+    assert (risk / (1 + risk)) == pytest.approx(risk.break_even)
+    assert ((risk > 2).sum(), (risk == risk.factor).all(), (-risk).min()) == (2, True, -risk.max())
+    doubled = risk
+    doubled *= 2
+    assert (doubled[0, 0], risk[0, 0]) == (2, 1)
+    assert pickle.loads(pickle.dumps(risk)).tolist() == risk.tolist()
+    assert risk in {risk}
+
+
+def test_a_call_gives_its_seats_as_numbers():
+    call = icmstat.all_in(FOUR, FOUR, hero=-1, villain=1)
+    assert (call.hero_seat, call.villain_seat, call.hero) == (3, 1, "seat 4 (500)")

@@ -9,6 +9,7 @@ from oracles import gamma_field, ladder, play_out, value_after, within_noise
 import icmstat
 from icmstat import holdem
 from icmstat.decisions._blinds import Blinds
+from icmstat.decisions._table import Table
 from icmstat.holdem._cards import CLASS_NAMES
 from icmstat.holdem._range_reader import PERCENT_ORDER
 from icmstat.pushfold._hand import Hand
@@ -58,13 +59,13 @@ def test_the_shipped_tables_match_the_enumerator():
 
 @given(st.lists(st.integers(1, 14), min_size=2, max_size=4), st.integers(0, 2), st.integers(0, 4))
 def test_pots_match_a_count_chip_by_chip(stacks, ante, big_blind_ante):
-    hand = Hand(np.array(stacks, float), Blinds(2, 4, ante, big_blind_ante))
+    hand = Hand(Table.first(np.array(stacks, float)), Blinds(2, 4, ante, big_blind_ante))
     posted = np.minimum(stacks, ante + np.array([0, 0, 2, 4][-len(stacks) :])).tolist()
     dead = [0] * (len(stacks) - 1) + [min(big_blind_ante, stacks[-1] - posted[-1])]
-    for places, outcome in zip(hand.tree.places, hand.outcomes, strict=True):
+    for places, outcome in zip(hand.tree.places, hand.outcomes.stacks, strict=True):
         hands = {seat: -place for seat, place in enumerate(places) if place >= 0}
         assert outcome == pytest.approx(np.array(play_out(stacks, posted, dead, hands), float))
-    assert hand.outcomes.sum(axis=1) == pytest.approx(sum(stacks))
+    assert hand.outcomes.stacks.sum(axis=1) == pytest.approx(sum(stacks))
 
 
 def deal_real_cards(spot, value, trials, changed=None, return_folds=False):
@@ -199,7 +200,7 @@ def test_pruning_is_reported_and_workers_change_nothing():
 @pytest.mark.parametrize("depth", [1, 2])
 def test_look_ahead_matches_a_brute_force_expansion(depth):
     stacks, blinds = [14, 22, 9], {"small_blind": 1, "big_blind": 2}
-    hand, payoffs = Hand(np.array(stacks, float), Blinds(1, 2)), []
+    hand, payoffs = Hand(Table.first(np.array(stacks, float)), Blinds(1, 2)), []
     for places in hand.tree.places:
         hands = {seat: -place for seat, place in enumerate(places) if place >= 0}
         after = play_out(stacks, [0, 1, 2], [0] * 3, hands)
