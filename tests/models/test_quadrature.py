@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from oracles import gamma_field, ladder, two_size_places
 
 import icmstat
-from icmstat.models.clocks import _quadrature
+from icmstat.models.clocks import _bands
 
 QUADRATURE, SUBSETS = icmstat.Harville(solver="quadrature"), icmstat.Harville(solver="subsets")
 LADDERS = {
@@ -89,7 +89,7 @@ def test_two_stack_sizes_match_the_recursion_in_every_place(sizes, counts):
 def test_compression_changes_nothing(prizes_for, monkeypatch):
     stacks = np.append(np.random.default_rng(1).lognormal(10, 1.2, 2500), 1)
     compressed = icmstat.equity(stacks, prizes_for(len(stacks)))
-    monkeypatch.setattr(_quadrature, "_CROWDED", len(stacks))
+    monkeypatch.setattr(_bands, "CROWDED", len(stacks))
     assert_allclose(compressed, icmstat.equity(stacks, prizes_for(len(stacks))), rtol=1e-10)
 
 

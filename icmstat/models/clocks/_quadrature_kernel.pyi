@@ -1,12 +1,28 @@
-from icmstat._checks import Floats
+from collections.abc import Callable
 
-def integrate(
-    rates: Floats,
-    weights: Floats,
-    slowest: Floats,
-    singles: int,
-    players: int,
-    prizes: Floats | None,
+from icmstat._checks import Floats
+from icmstat.models.clocks._race import Clock, Points
+
+def integrate_equities(
+    points: Points,
+    clock: Clock,
+    prizes: Floats,
+    by_recursion: bool,
     slopes: bool,
-    result: Floats,
+    equities: Floats,
+    checkpoint: Callable[[], None],
+) -> None: ...
+def integrate_chances(
+    points: Points, clock: Clock, chances: Floats, checkpoint: Callable[[], None]
+) -> None: ...
+def tabulate_ladders(
+    points: Points,
+    clock: Clock,
+    prizes: Floats,
+    seats: int,
+    slowest: float,
+    checkpoint: Callable[[], None],
+) -> Floats: ...
+def integrate_in_field(
+    rates: Floats, clock: Clock, panels: Floats, equities: Floats, checkpoint: Callable[[], None]
 ) -> None: ...

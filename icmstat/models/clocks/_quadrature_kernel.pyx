@@ -1,282 +1,310 @@
-"""Harville for any field size, as an integral over time.
+"""Equities and place chances in a race of independent clocks, as integrals over time.
 
-Each player has an exponential clock whose rate is their chip share, and the order of ringing is
-the finishing order. A player who rings at time t takes the place after all who rang before. That
-count has a characteristic function with one factor a player, so leaving one out is a division.
-docs/models.md gives the method and the reasons for its constants.
+A player who rings at time t takes the place after all who rang before. So
+
+    equity_i = integral of (density of i's clock at t) * W_i(t) dt
+
+where W_i is the expected prize, given the count of others who have rung. That count is found by its
+spectrum in any field, or by a recursion over the players, which is quicker where they and the paid
+places are few. Every `rates[table, point]`, times the points' weights, sums to at most 1.
 """
 
 import numpy as np
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport M_PI, asin, ceil, cos, exp, floor, llround, sin, sqrt
+from libc.string cimport memcpy, memset
 
-from icmstat._native cimport dot
-from icmstat._vector_math cimport decay, vector_atan2, vector_log1p
+from icmstat.models.clocks._panel cimport (
+    LAST, NODES, SURELY_RUNG, Clock, Lanes, Panel, Race,
+    advance, collect, fewest_rung, most_rung, read_clock,
+)
+from icmstat.models.clocks._spectrum cimport Tone, add_expected_prize, add_places, pay, sound
 
 cdef enum:
-    NODES = 16
+    CELLS_BETWEEN_CHECKPOINTS = 1 << 20
 
-# A clock past this many mean lives has rung, to within 3e-20.
-cdef double SURELY_RUNG = 45
-# A frequency whose magnitude is below exp(-this) is lost in rounding.
-cdef double NEGLIGIBLE = 36
-
-cdef double[::1] ABSCISSAS, GAUSS_WEIGHTS
-ABSCISSAS, GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(NODES)
+_abscissas, _weights = np.polynomial.legendre.leggauss(NODES)
+cdef const double[::1] ABSCISSAS = (_abscissas + 1) / 2, WEIGHTS = _weights / 2
+del _abscissas, _weights
 
 
-cdef struct Field:
-    Py_ssize_t players
-    Py_ssize_t points  # the first `singles` are players; the rest stand in for crowded bands
-    Py_ssize_t singles
-    const double *rates
-    const double *weights
-    const double *slowest  # the lowest rate in the point's band
-    bint slopes  # give d equity / d log(own rate) in place of the equity
+cdef class _Workspace:
+    """Holds the memory that `race`, `panel` and `tone` point into."""
 
+    cdef Race race
+    cdef Panel panel
+    cdef Tone tone
+    cdef Lanes *scratch
+    cdef double[::1] memory
+    cdef object checkpoint
+    cdef Py_ssize_t cells
 
-cdef struct Moment:
-    double time, mean, variance
-    double pace  # d mean / d log time
-    Py_ssize_t low, high  # the window that holds the count of others
-    Py_ssize_t frequencies
-    double *waiting  # [point]: q, the chance of not having rung
-    double *rung  # [point]: p
-    double *density  # [point]: the chance of ringing now, per unit of log time
+    def __cinit__(self, clock, Py_ssize_t points, Py_ssize_t scratch, Py_ssize_t wave, checkpoint):
+        cdef const double[::1] hazard = clock.hazard
+        self.race.clock = Clock(
+            &hazard[0], hazard.shape[0], clock.limit, clock.first_panel, &ABSCISSAS[0], &WEIGHTS[0]
+        )
+        self.checkpoint = checkpoint
+        self.memory = np.empty(NODES * (3 * points + scratch + 1) + 2 * wave)
+        # Vector loads are fastest from the start of a cache line.
+        self.panel.waiting = <Lanes *>((<size_t>&self.memory[0] + 63) & ~<size_t>63)
+        self.panel.rung = self.panel.waiting + points
+        self.panel.density = self.panel.rung + points
+        self.scratch = self.panel.density + points
+        self.tone.cosines = <double *>(self.scratch + scratch)
+        self.tone.sines = self.tone.cosines + wave
 
+    cdef void enter(self, points):
+        """Describe the race, but for its rates. The caller keeps `points` alive."""
+        cdef const double[::1] weights = points.weights, slowest = points.slowest
+        self.race.players, self.race.points = points.players, weights.shape[0]
+        self.race.singles = weights.shape[0] - slowest.shape[0]
+        self.race.weights = &weights[0]
+        self.race.slowest = &slowest[0] if slowest.shape[0] else NULL
 
-cdef struct Spectrum:
-    Py_ssize_t length
-    double *cosines  # [frequency, offset]
-    double *sines
-    double *versine  # [frequency]: 1 - cos, without cancellation
-    double *sine
-    double *real  # [frequency]: the characteristic function of the count above `low`
-    double *imaginary
-    double *scratch  # two rows of one value a point
-
-
-@cython.callspec("ICM_VECTOR")
-cdef void look_at(Moment *now, Field field, double time) noexcept nogil:
-    cdef double *waiting = now.waiting
-    cdef double *rung = now.rung
-    cdef double *density = now.density
-    cdef double sure = 0, reach, q, p
-    cdef Py_ssize_t i
-    for i in range(field.points):
-        decay(field.rates[i] * time, &q, &p)
-        waiting[i], rung[i] = q, p
-    for i in range(field.points):
-        density[i] = field.weights[i] * waiting[i]
-    now.time, now.mean = time, dot(field.weights, rung, field.points)
-    now.variance = max(dot(density, rung, field.points), 0)
-    for i in range(field.points):
-        density[i] = min(field.rates[i] * time, 200.0) * waiting[i]
-    now.pace = dot(field.weights, density, field.points)
-    for i in range(field.points):
-        if field.slowest[i] * time > SURELY_RUNG:
-            sure += field.weights[i]
-    # Prizes that are surely gone stay out of the window. Their rounding noise would otherwise
-    # pile up along a tiny stack's long wait.
-    reach = 8 * sqrt(now.variance) + 12
-    now.low = max(<Py_ssize_t>floor(now.mean - 1 - reach), llround(sure))
-    now.high = min(<Py_ssize_t>ceil(now.mean + reach), field.players - 1)
-
-
-cdef Py_ssize_t count_frequencies(double variance, Py_ssize_t length) noexcept nogil:
-    """Count those with (variance - 1/4)(1 - cos) below NEGLIGIBLE, zero included."""
-    if variance - 0.25 <= NEGLIGIBLE / 2:
-        return length // 2 + 1
-    cdef double half_angle = asin(sqrt(NEGLIGIBLE / 2 / (variance - 0.25)))
-    return min(<Py_ssize_t>(half_angle * length / M_PI) + 2, length // 2 + 1)
-
-
-cdef void tabulate(Spectrum spectrum, Py_ssize_t frequencies) noexcept nogil:
-    cdef Py_ssize_t length = spectrum.length, frequency, offset, turn
-    for offset in range(length):
-        spectrum.cosines[offset], spectrum.sines[offset] = 1, 0
-        spectrum.cosines[length + offset] = cos(2 * M_PI * offset / length)
-        spectrum.sines[length + offset] = sin(2 * M_PI * offset / length)
-    for frequency in range(frequencies):
-        spectrum.versine[frequency] = 2 * sin(M_PI * frequency / length) ** 2
-        spectrum.sine[frequency] = spectrum.sines[length + frequency]
-    for frequency in range(2, frequencies):
-        turn = 0
-        for offset in range(length):
-            spectrum.cosines[frequency * length + offset] = spectrum.cosines[length + turn]
-            spectrum.sines[frequency * length + offset] = spectrum.sines[length + turn]
-            turn += frequency - (length if turn + frequency >= length else 0)
+    cdef int spend(self, Py_ssize_t cells) except -1 nogil:
+        """Let Ctrl-C in after so much work."""
+        self.cells += cells
+        if self.cells > CELLS_BETWEEN_CHECKPOINTS:
+            self.cells = 0
+            with gil:
+                self.checkpoint()
+        return 0
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void transform(Spectrum spectrum, Field field, Moment now) noexcept nogil:
-    """Fill the characteristic function, scaled so that its real part sums to a probability."""
-    cdef Py_ssize_t i, f, turn, crowd = field.points - field.singles
-    cdef double *real = spectrum.real
-    cdef double *imaginary = spectrum.imaginary
-    cdef double *logs = spectrum.scratch
-    cdef double *angles = spectrum.scratch + field.points
-    cdef const double *weights = field.weights + field.singles
-    cdef const double *slowest = field.slowest + field.singles
-    cdef double p, q, x, y, versine, sine, lesser, angle, size, mostly_rung = 0
-    cdef bint late
-
-    # A band that has mostly rung is counted down from its size. That keeps the angles small:
-    # a million turns would leave a double too few digits for the fraction that matters.
-    for i in range(crowd):
-        mostly_rung += weights[i] if slowest[i] * now.time > 0.5 else 0
-    turn = (llround(mostly_rung) - now.low) % spectrum.length + spectrum.length
-    for f in range(now.frequencies):
-        versine, sine = spectrum.versine[f], spectrum.sine[f]
-        for i in range(crowd):
-            p, q = now.rung[field.singles + i], now.waiting[field.singles + i]
-            late = slowest[i] * now.time > 0.5
-            lesser = q if late else p
-            logs[i] = vector_log1p(-2 * p * q * versine)
-            angles[i] = vector_atan2(lesser * sine, 1 - lesser * versine) * (-1.0 if late else 1.0)
-        size = exp(dot(weights, logs, crowd) / 2) * (2.0 if f else 1.0) / spectrum.length
-        angle = dot(weights, angles, crowd)
-        angle += 2 * M_PI * (f * turn % spectrum.length) / spectrum.length
-        real[f], imaginary[f] = size * cos(angle), size * sin(angle)
-
-    for i in range(field.singles):
-        p = now.rung[i]
-        for f in range(now.frequencies):
-            x, y = 1 - p * spectrum.versine[f], p * spectrum.sine[f]
-            real[f], imaginary[f] = real[f] * x - imaginary[f] * y, real[f] * y + imaginary[f] * x
+cdef bint next_panel(Panel *panel, Race race, Py_ssize_t places) noexcept nogil:
+    """Advance, unless all the places are gone."""
+    if panel.end and fewest_rung(panel, race, LAST) >= places:
+        return False
+    advance(panel, race)
+    return True
 
 
-@cython.callspec("ICM_VECTOR")
-cdef void add_equity(
-    Spectrum spectrum, Field field, Moment now, double step,
-    const double *prizes, Py_ssize_t paid, double *equity,
+@cython.callspec("ICM_INLINE")
+cdef inline Py_ssize_t open_window(
+    Tone *tone, const Panel *panel, Race race, Py_ssize_t places
 ) noexcept nogil:
-    """`prizes` starts at the window, and `paid` of them lie inside it."""
-    cdef double *expected = spectrum.scratch
-    cdef double even, odd, real, imaginary, versine, slope, p, q
-    cdef Py_ssize_t i, f
-    for i in range(field.points):
-        expected[i] = 0
-    for f in range(now.frequencies):
-        even = dot(prizes, spectrum.cosines + f * spectrum.length, paid)
-        odd = dot(prizes, spectrum.sines + f * spectrum.length, paid)
-        real = spectrum.real[f] * even + spectrum.imaginary[f] * odd
-        imaginary = spectrum.imaginary[f] * even - spectrum.real[f] * odd
-        versine = spectrum.versine[f]
-        slope = imaginary * spectrum.sine[f] - real * versine
-        for i in range(field.points):
-            p, q = now.rung[i], now.waiting[i]
-            expected[i] += (real + p * slope) / (1 - 2 * versine * p * q)
-    for i in range(field.points):
-        expected[i] *= 1 - field.slopes * min(field.rates[i] * now.time, 200.0)
-        equity[i] += step * now.density[i] * expected[i]
+    """Set the window of counts, and return how many of them win one of the places."""
+    cdef Py_ssize_t high = most_rung(panel, race)
+    tone.low = fewest_rung(panel, race, 0)
+    # An odd length never meets the angle pi, where a factor can be zero.
+    tone.length = max(high - tone.low + 1, 1) | 1
+    return min(high + 1, places) - tone.low
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void add_places(
-    Spectrum spectrum, Moment now, Py_ssize_t point, double step, Py_ssize_t count, double *chances
+cdef void expect_by_spectrum(
+    Tone *tone, const Panel *panel, Race race, const double *prizes, Py_ssize_t paid,
+    Lanes *expected,
 ) noexcept nogil:
-    """`chances` is one point's row from the start of the window, and gets `count` places."""
-    cdef double p = now.rung[point], x, y, scale, real, imaginary
-    cdef const double *cosines
-    cdef const double *sines
-    cdef Py_ssize_t f, offset
-    for f in range(now.frequencies):
-        x, y = 1 - p * spectrum.versine[f], p * spectrum.sine[f]
-        scale = step * now.density[point] / (x * x + y * y)
-        real = scale * (spectrum.real[f] * x + spectrum.imaginary[f] * y)
-        imaginary = scale * (spectrum.imaginary[f] * x - spectrum.real[f] * y)
-        cosines = spectrum.cosines + f * spectrum.length
-        sines = spectrum.sines + f * spectrum.length
-        for offset in range(count):
-            chances[offset] += real * cosines[offset] + imaginary * sines[offset]
+    """Fill `expected[point]` with W."""
+    cdef Py_ssize_t counts = open_window(tone, panel, race, paid), frequency, point
+    memset(expected, 0, race.points * sizeof(Lanes))
+    for frequency in range(tone.length // 2 + 1 if counts > 0 else 0):
+        if not sound(tone, frequency, panel, race, counts):
+            break
+        pay(tone, prizes, counts)
+        for point in range(race.points):
+            add_expected_prize(tone, panel.rung[point], expected[point])
 
 
-cdef int add_panel(
-    Field field, Moment *nodes, const double *steps, Py_ssize_t places,
-    const double *prizes, double *result,
-) except -1:
-    """Add sixteen nodes, which share one table of sines and cosines."""
-    cdef Py_ssize_t length = 3, most = 2, node, point, count
-    cdef Moment now
-    for node in range(NODES):
-        # An odd length never meets the frequency pi, where a factor can be zero.
-        length = max(length, (nodes[node].high - nodes[node].low + 1) | 1)
-    for node in range(NODES):
-        nodes[node].frequencies = count_frequencies(nodes[node].variance, length)
-        most = max(most, nodes[node].frequencies)
+@cython.callspec("ICM_VECTOR")
+cdef void expect_by_recursion(
+    const Panel *panel, Py_ssize_t players, Py_ssize_t paid, Lanes *ladders, Lanes *expected
+) noexcept nogil:
+    """Fill `expected[player]` with W, by sums of positive terms alone.
 
-    cdef double[::1] memory = np.empty(2 * most * length + 4 * most + 2 * field.points)
-    cdef Spectrum spectrum
-    spectrum.length, spectrum.cosines = length, &memory[0]
-    spectrum.sines = spectrum.cosines + most * length
-    spectrum.versine = spectrum.sines + most * length
-    spectrum.sine = spectrum.versine + most
-    spectrum.real = spectrum.sine + most
-    spectrum.imaginary = spectrum.real + most
-    spectrum.scratch = spectrum.imaginary + most
-    with nogil:
-        tabulate(spectrum, most)
-        for node in range(NODES):
-            now = nodes[node]
-            count = min(now.high + 1, places) - now.low
-            if count <= 0:
-                continue
-            transform(spectrum, field, now)
-            if prizes:
-                add_equity(spectrum, field, now, steps[node], prizes + now.low, count, result)
-                continue
-            for point in range(field.points):
-                if now.density[point] > 1e-30 or now.rung[point] < 0.5:
-                    add_places(
-                        spectrum, now, point, steps[node], count, result + point * places + now.low
-                    )
-    return PyErr_CheckSignals()
-
-
-def integrate(
-    const double[::1] rates,
-    const double[::1] weights,
-    const double[::1] slowest,
-    Py_ssize_t singles,
-    Py_ssize_t players,
-    const double[::1] prizes,
-    bint slopes,
-    double[:, ::1] result,
-):
-    """Add each point's equity to `result[point, 0]`; or with no prizes, its chance of each place.
-
-    The rates, times their weights, sum to 1.
+    `ladders[j, c]`, in rows of `paid + 1`, is the expected prize behind c rung clocks and those of
+    the players after j. The caller fills the last row. `before[c]` is the chance that c of the
+    players before j have rung, so that W_j is the sum over c of `before[c] * ladders[j, c]`.
     """
-    cdef Field field = Field(
-        players, rates.shape[0], singles, &rates[0], &weights[0], &slowest[0], slopes
-    )
-    cdef const double *ladder = NULL
-    if prizes is not None:
-        ladder = &prizes[0]
-    cdef Py_ssize_t places = result.shape[1] if prizes is None else prizes.shape[0], node
-    cdef double[:, :, ::1] clocks = np.empty((NODES, 3, field.points))
-    cdef Moment[NODES] nodes
-    cdef double[NODES] steps
-    cdef double start = 2, width
-
-    # The first panel is linear in time, from 0 to 2. The rest are linear in log time.
+    cdef Py_ssize_t row = paid + 1, player, count, node
+    cdef Lanes *before = ladders + players * row
+    cdef Lanes *ladder
+    cdef Lanes p, q, total, lower, here
+    for player in range(players - 1, 0, -1):
+        memcpy(p, panel.rung[player], sizeof(Lanes))
+        memcpy(q, panel.waiting[player], sizeof(Lanes))
+        ladder = ladders + player * row
+        memset(ladder[paid], 0, sizeof(Lanes))
+        for count in range(min(player, paid)):
+            for node in range(NODES):
+                here[node] = q[node] * ladder[count][node] + p[node] * ladder[count + 1][node]
+            for node in range(NODES):
+                ladder[count - row][node] = here[node]
+    memset(before, 0, row * sizeof(Lanes))
     for node in range(NODES):
-        nodes[node].waiting = &clocks[node, 0, 0]
-        nodes[node].rung = &clocks[node, 1, 0]
-        nodes[node].density = &clocks[node, 2, 0]
-        look_at(&nodes[node], field, 1 + ABSCISSAS[node])
-        steps[node] = GAUSS_WEIGHTS[node] / nodes[node].time
-    while True:
-        add_panel(field, nodes, steps, places, ladder, &result[0, 0])
-        look_at(&nodes[0], field, start)
-        if nodes[0].low >= places:
-            return
-        # A panel spans at most five deviations of the count, so a bubble is never stepped over.
-        width = min(0.7, 5 * sqrt(nodes[0].variance + 1) / max(nodes[0].pace, 1.0))
+        before[0][node] = 1
+    for player in range(players):
+        ladder = ladders + player * row
         for node in range(NODES):
-            look_at(&nodes[node], field, start * exp(width * (1 + ABSCISSAS[node]) / 2))
-            steps[node] = GAUSS_WEIGHTS[node] * width / 2
-        start *= exp(width)
+            p[node], q[node] = panel.rung[player][node], panel.waiting[player][node]
+            total[node] = lower[node] = 0
+        for count in range(min(player + 2, paid)):
+            for node in range(NODES):
+                here[node] = before[count][node]
+            if count <= player:
+                for node in range(NODES):
+                    total[node] += here[node] * ladder[count][node]
+            for node in range(NODES):
+                before[count][node] = q[node] * here[node] + p[node] * lower[node]
+                lower[node] = here[node]
+        memcpy(expected[player], total, sizeof(Lanes))
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void add_equities(
+    const Panel *panel, Py_ssize_t points, const Lanes *expected, const double *tilts,
+    double *equities,
+) noexcept nogil:
+    cdef Py_ssize_t point
+    for point in range(points):
+        equities[point] += collect(panel, point, expected[point], tilts[point] if tilts else 0)
+
+
+def integrate_equities(
+    points,
+    clock,
+    const double[::1] prizes,
+    bint by_recursion,
+    bint slopes,
+    double[:, ::1] equities,
+    checkpoint,
+):
+    """Add to `equities[table, point]`. With `slopes`, add its derivative by log(own rate).
+
+    The recursion takes players only, with no bands.
+    """
+    cdef const double[:, ::1] rates = points.rates
+    cdef Py_ssize_t size = rates.shape[1], paid = prizes.shape[0], table, place, node
+    cdef _Workspace work = _Workspace(
+        clock, size, size + by_recursion * (size + 1) * (paid + 1), paid, checkpoint
+    )
+    cdef Lanes *expected = work.scratch
+    cdef Lanes *ladders = work.scratch + size
+    work.enter(points)
+    with nogil:
+        for place in range(paid if by_recursion else 0):
+            for node in range(NODES):
+                ladders[(size - 1) * (paid + 1) + place][node] = prizes[place]
+        for table in range(rates.shape[0]):
+            work.race.rates, work.panel.end = &rates[table, 0], 0
+            while next_panel(&work.panel, work.race, paid):
+                if by_recursion:
+                    expect_by_recursion(&work.panel, size, paid, ladders, expected)
+                else:
+                    expect_by_spectrum(
+                        &work.tone, &work.panel, work.race, &prizes[0], paid, expected
+                    )
+                add_equities(
+                    &work.panel, size, expected, work.race.rates if slopes else NULL,
+                    &equities[table, 0],
+                )
+                work.spend(size * min(paid, 100))
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void add_chances(
+    Tone *tone, const Panel *panel, Race race, Py_ssize_t places, double *chances
+) noexcept nogil:
+    cdef Py_ssize_t counts = open_window(tone, panel, race, places), frequency, point
+    for frequency in range(tone.length // 2 + 1 if counts > 0 else 0):
+        if not sound(tone, frequency, panel, race, counts):
+            break
+        for point in range(race.points):
+            if panel.waiting[point][0] > 1e-30:
+                add_places(tone, panel, point, counts, chances + point * places)
+
+
+def integrate_chances(points, clock, double[:, :, ::1] chances, checkpoint):
+    """Add to `chances[table, point, place]`, for as many places as it has."""
+    cdef const double[:, ::1] rates = points.rates
+    cdef Py_ssize_t places = chances.shape[2], table
+    cdef _Workspace work = _Workspace(clock, rates.shape[1], 0, places, checkpoint)
+    work.enter(points)
+    with nogil:
+        for table in range(rates.shape[0]):
+            work.race.rates, work.panel.end = &rates[table, 0], 0
+            while next_panel(&work.panel, work.race, places):
+                add_chances(&work.tone, &work.panel, work.race, places, &chances[table, 0, 0])
+                work.spend(100 * rates.shape[1])
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void fill_ladder(
+    Tone *tone, const Panel *panel, Race race, const double *prizes, Py_ssize_t paid, Lanes *ladder
+) noexcept nogil:
+    """Fill `ladder[c]` with the expected prize behind c rung clocks and those of the race."""
+    cdef Py_ssize_t counts = open_window(tone, panel, race, paid), frequency, count, node
+    cdef double cosine, sine
+    for frequency in range(tone.length // 2 + 1 if counts > 0 else 0):
+        if not sound(tone, frequency, panel, race, counts):
+            break
+        pay(tone, prizes, counts)
+        cosine, sine = 1, 0
+        for count in range(race.seats):
+            for node in range(NODES):
+                ladder[count][node] += tone.real[node] * cosine - tone.imaginary[node] * sine
+            cosine, sine = (
+                cosine * (1 - tone.versine) - sine * tone.sine,
+                sine * (1 - tone.versine) + cosine * tone.sine,
+            )
+
+
+def tabulate_ladders(
+    points, clock, const double[::1] prizes, Py_ssize_t seats, double slowest, checkpoint
+):
+    """Sum up a field, for a table of `seats` more players with rates of `slowest` or more.
+
+    Return `[panel, row, node]`. The rows are the time, the step, and then the expected prize for a
+    player who rings then, behind 0, 1, ... others of the table.
+    """
+    cdef const double[:, ::1] rates = points.rates
+    cdef Py_ssize_t paid = prizes.shape[0]
+    cdef _Workspace work = _Workspace(clock, rates.shape[1], 0, paid, checkpoint)
+    cdef double[:, ::1] rows
+    work.enter(points)
+    work.race.rates, work.race.seats = &rates[0, 0], seats
+    panels = []
+    while slowest * work.panel.end < SURELY_RUNG and next_panel(&work.panel, work.race, paid):
+        panels.append(np.zeros((2 + seats, NODES)))
+        rows = panels[len(panels) - 1]
+        with nogil:
+            memcpy(&rows[0, 0], work.panel.time, sizeof(Lanes))
+            memcpy(&rows[1, 0], work.panel.step, sizeof(Lanes))
+            fill_ladder(&work.tone, &work.panel, work.race, &prizes[0], paid, <Lanes *>&rows[2, 0])
+            work.spend(100 * rates.shape[1])
+    return np.array(panels)
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void read_clocks(
+    Panel *panel, Clock clock, const double *rates, Py_ssize_t seats
+) noexcept nogil:
+    cdef Py_ssize_t seat
+    for seat in range(seats):
+        read_clock(panel, seat, clock, rates[seat])
+
+
+def integrate_in_field(
+    const double[:, ::1] rates,
+    clock,
+    const double[:, :, ::1] panels,
+    double[:, ::1] equities,
+    checkpoint,
+):
+    """Add to `equities[table, seat]`, in a field that `tabulate_ladders` has summed up."""
+    cdef Py_ssize_t seats = rates.shape[1], table, index
+    cdef _Workspace work = _Workspace(clock, seats, seats + (seats + 1) ** 2, 0, checkpoint)
+    cdef Lanes *ladders = work.scratch + seats
+    with nogil:
+        for index in range(panels.shape[0]):
+            memcpy(work.panel.time, &panels[index, 0, 0], sizeof(Lanes))
+            memcpy(work.panel.step, &panels[index, 1, 0], sizeof(Lanes))
+            memcpy(ladders + (seats - 1) * (seats + 1), &panels[index, 2, 0], seats * sizeof(Lanes))
+            for table in range(rates.shape[0]):
+                read_clocks(&work.panel, work.race.clock, &rates[table, 0], seats)
+                expect_by_recursion(&work.panel, seats, seats, ladders, work.scratch)
+                add_equities(&work.panel, seats, work.scratch, NULL, &equities[table, 0])
+                work.spend(seats * seats)

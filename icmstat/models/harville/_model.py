@@ -102,7 +102,7 @@ class Harville(Model):
     def equities(self, tables: Floats, prizes: Floats) -> Floats:
         if self._uses_subsets(len(tables), tables.shape[1], len(prizes)):
             return _subsets.equity(self._strengths(tables), prizes, from_last=False)
-        return np.array([_quadrature.equity(row, prizes) for row in self._strengths(tables)])
+        return _quadrature.equities(self._strengths(tables), prizes)
 
     def draw_orders(
         self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
@@ -135,7 +135,7 @@ class Harville(Model):
         return (
             by_subsets
             if self.solver == "subsets"
-            else min(by_subsets, _quadrature.seconds(players))
+            else min(by_subsets, _quadrature.seconds(players, places))
         )
 
     def _chip_values(self, tables: Floats, prizes: Floats) -> Floats:
@@ -145,7 +145,7 @@ class Harville(Model):
         if self._uses_subsets(1, tables.shape[1], len(at_stake)):
             slopes = _subsets.slopes(strengths, at_stake)
         else:
-            slopes = np.array([_quadrature.slopes(row, at_stake) for row in strengths])
+            slopes = _quadrature.equities(strengths, at_stake, slopes=True)
         # Such a leader comes second with a chance of `behind`, and hardly ever lower.
         behind = held_by_the_rest(strengths) / strengths
         slopes = np.where(behind < _RUNAWAY_LEAD, (payouts[0] - payouts[1]) * behind, slopes)

@@ -1,0 +1,6 @@
+from icmstat._checks import Floats, Integers
+
+def add_moments(rates: Floats, bands: Integers, positions: Floats, moments: Floats) -> None: ...
+def interpolate(
+    rates: Floats, bands: Integers, positions: Floats, coefficients: Floats, values: Floats
+) -> None: ...

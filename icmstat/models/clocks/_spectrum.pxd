@@ -1,0 +1,168 @@
+# The count of clocks that have rung, by its characteristic function.
+#
+# At the angle w that function is phi = product over players of (q + p exp(i w)), so leaving a
+# player out is a division. The count stays inside a window of L values. With w = 2 pi f / L,
+#
+#     P(count = k) = sum over f of Re(phi exp(-i w k)) / L
+#
+# and only the few lowest frequencies f are not lost in rounding.
+
+cimport cython
+from libc.math cimport M_PI, cos, llround, sin
+
+from icmstat._native cimport dot
+from icmstat._vector_math cimport decay, vector_atan2, vector_log1p
+from icmstat.models.clocks._panel cimport NODES, Lanes, Panel, Race
+
+cdef enum:
+    NEGLIGIBLE = 36  # a magnitude below exp(-this) is lost in rounding
+
+
+cdef struct Tone:
+    # One frequency, at the nodes of one panel.
+    Py_ssize_t low, length  # the window of counts
+    double versine, sine  # of w; the first is 1 - cos without its cancellation
+    Lanes real  # phi, with its weight in the sum over f
+    Lanes imaginary
+    double *cosines  # [count - low]: of w * count, for the counts that win something
+    double *sines
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline bint is_audible(double versine, double variance) noexcept nogil:
+    """With any one player left out, |phi| is at most exp(-(variance - 1/4) versine)."""
+    return (variance - 0.25) * versine <= NEGLIGIBLE
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline bint sound(
+    Tone *tone, Py_ssize_t frequency, const Panel *panel, Race race, Py_ssize_t counts
+) noexcept nogil:
+    """Fill the tone, with `counts` of its cosines and sines. Return False if it is negligible."""
+    cdef double angle = 2 * M_PI * frequency / tone.length, p, x, y, real
+    cdef double share = (2.0 if frequency else 1.0) / tone.length
+    cdef double versine = 2 * sin(angle / 2) ** 2, sine = sin(angle)
+    cdef Lanes reals, imaginaries
+    cdef Py_ssize_t node, i, audible = 0, counted_down = 0
+    for node in range(NODES):
+        audible += is_audible(versine, panel.variance[node])
+        reals[node], imaginaries[node] = 1, 0
+    if not audible:
+        return False
+    tone.versine, tone.sine = versine, sine
+    if race.points > race.singles:
+        counted_down = multiply_bands(tone, panel, race, reals, imaginaries)
+    for i in range(race.singles):
+        for node in range(NODES):
+            p, real = panel.rung[i][node], reals[node]
+            x, y = 1 - p * versine, p * sine
+            reals[node] = real * x - imaginaries[node] * y
+            imaginaries[node] = real * y + imaginaries[node] * x
+    for node in range(NODES):
+        audible = is_audible(versine, panel.variance[node])
+        tone.real[node] = share * reals[node] if audible else 0
+        tone.imaginary[node] = share * imaginaries[node] if audible else 0
+    fill_wave(tone, frequency, tone.low - counted_down, counts)
+    return True
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline Py_ssize_t multiply_bands(
+    const Tone *tone, const Panel *panel, Race race, double *real, double *imaginary
+) noexcept nogil:
+    """Give the product of the bands' factors, each to the power of its weight, by logarithms.
+
+    A band that has mostly rung is counted down from its size, and the sum of those sizes is
+    returned. That keeps the angles small: a million turns would leave a double too few digits for
+    the fraction that matters.
+    """
+    cdef Lanes logs, angles, lesser
+    cdef double counted_down = 0, weight, turn, size, unused
+    cdef Py_ssize_t node, i
+    cdef bint late
+    for node in range(NODES):
+        logs[node] = angles[node] = 0
+    for i in range(race.singles, race.points):
+        late = race.slowest[i - race.singles] * panel.time[NODES // 2] > 0.5
+        weight = race.weights[i]
+        counted_down, turn = counted_down + late * weight, -weight if late else weight
+        for node in range(NODES):
+            lesser[node] = (panel.waiting if late else panel.rung)[i][node]
+        for node in range(NODES):
+            logs[node] += weight * vector_log1p(
+                -2 * tone.versine * panel.rung[i][node] * panel.waiting[i][node]
+            )
+        for node in range(NODES):
+            angles[node] += turn * vector_atan2(
+                lesser[node] * tone.sine, 1 - lesser[node] * tone.versine
+            )
+    for node in range(NODES):
+        decay(max(-logs[node] / 2, 0.0), &size, &unused)
+        real[node], imaginary[node] = size * cos(angles[node]), size * sin(angles[node])
+    return llround(counted_down)
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void fill_wave(
+    Tone *tone, Py_ssize_t frequency, Py_ssize_t first, Py_ssize_t counts
+) noexcept nogil:
+    """Turn each stretch of the wave to get the next, which doubles it at a cost of one sine."""
+    cdef Py_ssize_t done = 1, i
+    cdef double unit = 2 * M_PI / tone.length, cosine, sine
+    cdef double *cosines = tone.cosines
+    cdef double *sines = tone.sines
+    cosines[0] = cos(unit * (frequency * first % tone.length))
+    sines[0] = sin(unit * (frequency * first % tone.length))
+    while done < counts:
+        cosine = cos(unit * (frequency * done % tone.length))
+        sine = sin(unit * (frequency * done % tone.length))
+        for i in range(min(done, counts - done)):
+            cosines[done + i] = cosines[i] * cosine - sines[i] * sine
+        for i in range(min(done, counts - done)):
+            sines[done + i] = cosines[i] * sine + sines[i] * cosine
+        done *= 2
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void pay(Tone *tone, const double *prizes, Py_ssize_t counts) noexcept nogil:
+    """Multiply phi by the transform of the prizes, so that its real part is an expected prize."""
+    cdef double even = dot(prizes + tone.low, tone.cosines, counts), real
+    cdef double odd = dot(prizes + tone.low, tone.sines, counts)
+    cdef Py_ssize_t node
+    for node in range(NODES):
+        real = tone.real[node]
+        tone.real[node] = real * even + tone.imaginary[node] * odd
+        tone.imaginary[node] = tone.imaginary[node] * even - real * odd
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void add_expected_prize(
+    const Tone *tone, const double *rung, double *expected
+) noexcept nogil:
+    """Add this frequency's part of W for one point: the real part of a paid tone, without it."""
+    cdef Lanes part
+    cdef double x, y
+    cdef Py_ssize_t node
+    for node in range(NODES):
+        x, y = 1 - rung[node] * tone.versine, rung[node] * tone.sine
+        part[node] = (tone.real[node] * x + tone.imaginary[node] * y) / (x * x + y * y)
+    for node in range(NODES):
+        expected[node] += part[node]
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void add_places(
+    const Tone *tone, const Panel *panel, Py_ssize_t point, Py_ssize_t counts, double *chances
+) noexcept nogil:
+    """Add this frequency's part of one point's chance of each place, over the whole panel."""
+    cdef Lanes reals, imaginaries, scales
+    cdef double x, y, real, imaginary
+    cdef Py_ssize_t node, i
+    for node in range(NODES):
+        x, y = 1 - panel.rung[point][node] * tone.versine, panel.rung[point][node] * tone.sine
+        scales[node] = panel.step[node] * panel.density[point][node] / (x * x + y * y)
+        reals[node] = tone.real[node] * x + tone.imaginary[node] * y
+        imaginaries[node] = tone.imaginary[node] * x - tone.real[node] * y
+    real, imaginary = dot(scales, reals, NODES), dot(scales, imaginaries, NODES)
+    for i in range(counts):
+        chances[tone.low + i] += real * tone.cosines[i] + imaginary * tone.sines[i]
