@@ -36,7 +36,7 @@ REQUESTS = {
     "simulate(np.ones(20_001), [1], model='ruin')": "20,000",
     "simulate([1e6] * 3, [1], model='ruin', method='chips')": "60 minutes",
     "equity(np.ones(26), [1], model='weitzman')": "25 players",
-    "equity([1e6] * 4, [1], model='ruin')": "100 whole chips",
+    "equity([1e6] * 5, [1], model='ruin')": "50 whole chips",
     "convergence([1, 2], [1], replicates=1e9)": "100,000",
     "fields.estimate(1e10, 1e12)": "2,000,000",
     "read_stacks(file(b'1' * 64_000_001))": "64 MB",

@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 
 from icmstat._checks import Floats, InputError, Integers, as_count
-from icmstat._results import Result
+from icmstat._results import Result, printable
 from icmstat.io._tournaments import Snapshot, Source, read_tournaments
+from icmstat.models._bounds import caveat
 from icmstat.models._in_bulk import solve_or_simulate
 from icmstat.models._model import Model
-from icmstat.models._registry import MODELS, ModelLike, as_model
+from icmstat.models._registry import ModelLike, as_model
 from icmstat.models.harville._model import Harville
 from icmstat.sampling._engine import MAX_TRIALS
 from icmstat.sampling._seeds import Seed, as_generator, random_words
 from icmstat.sampling._workers import Workers, run_each
 
+DEFAULT_MODELS = ("harville", "weitzman", "ruin", "chop")
 FITTED = "Harville, fitted exponent"
 _EXPONENTS = np.linspace(0, 3, 13)
 _SNAPSHOTS_PER_TASK = 25
@@ -45,6 +47,8 @@ class Backtest(Result):
         Each player's predicted share.
     won, relative_stack, tournament : ndarray of shape (players,)
         Each player's share won, stack over the snapshot's average, and tournament number.
+    error_bound : ndarray of shape (models,)
+        The most that a predicted share may be off from the model's true value, at any snapshot.
     """
 
     models: tuple[str, ...]
@@ -58,6 +62,7 @@ class Backtest(Result):
     won: Floats = field(repr=False)
     relative_stack: Floats = field(repr=False)  # over the snapshot's average
     tournament: Integers = field(repr=False)
+    error_bound: Floats = field(default_factory=lambda: np.empty(0), repr=False)
 
     _formats = {
         **dict.fromkeys(("error", "low_95", "high_95"), ".7f"),
@@ -91,6 +96,8 @@ class Backtest(Result):
             f"Mean squared error over {self.players:,} players in {self.snapshots:,} snapshots of "
             f"{self.tournaments:,} tournaments.\nChanges are against {self.models[0]}."
         )
+        for name, bound in zip(self.models, self.error_bound, strict=False):
+            text += caveat(bound).replace("Approximate", f"{printable(name)} is approximate")
         if self.exponent is None:
             return text
         change = self.to_dict()["change"][-1]
@@ -105,13 +112,13 @@ class Backtest(Result):
     def _facts(self) -> dict[str, Any]:
         return {
             name: getattr(self, name)
-            for name in ("players", "snapshots", "tournaments", "exponent")
+            for name in ("players", "snapshots", "tournaments", "exponent", "error_bound")
         }
 
 
 def backtest(
     tournaments: Source | Iterable[Source],
-    models: ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike] = tuple(MODELS),
+    models: ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike] = DEFAULT_MODELS,
     *,
     fit_exponent: bool = False,
     folds: int = 10,
@@ -173,7 +180,7 @@ def backtest(
         trained = [Harville(_best_exponent(losses.sum(axis=1) - own)) for own in losses.T]
         rows[FITTED] = predict(FITTED, [trained[fold_of[each.tournament]] for each in snapshots])
 
-    predicted, variance = np.array(list(rows.values())).swapaxes(0, 1)
+    predicted, variance, bounds = np.array(list(rows.values())).swapaxes(0, 1)
     squares = (predicted - won) ** 2 - variance
     return Backtest(
         tuple(rows),
@@ -185,6 +192,7 @@ def backtest(
         won=won,
         relative_stack=np.concatenate([each.stacks / each.stacks.mean() for each in snapshots]),
         tournament=tournament,
+        error_bound=bounds.max(axis=1),
     )
 
 
@@ -222,7 +230,7 @@ def _predict(
     label: str,
     models: Sequence[Model],
 ) -> Floats:
-    """Return two rows: every player's predicted share, and its sampling variance."""
+    """Return three rows: every player's predicted share, its sampling variance and its bound."""
     seeds = random_words(rng, (len(snapshots), 2))
     jobs = list(zip(snapshots, models, seeds, strict=True))
     predict = partial(_predict_one, trials=trials)

@@ -8,16 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, InputError, as_amounts, as_probability, quote
+from icmstat._checks import Floats, InputError, as_probability, quote
 from icmstat._results import Result, amount, player_column, printable
-from icmstat.models._exact import equity
-from icmstat.models._model import Model
-from icmstat.models._registry import ModelLike, as_model
+from icmstat.analysis._reference import Reference, allowance_line
+from icmstat.models._model import SOLVER_TOLERANCE
+from icmstat.models._registry import ModelLike
 from icmstat.models._simulate import Simulation
 from icmstat.sampling._estimate import Estimate
-
-# The exact solvers' own relative error. A smaller gap is no evidence of anything.
-SOLVER_TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +37,9 @@ class Comparison(Result):
         For the whole table: the smallest of the players', times their number (Bonferroni).
     alpha : float
         The p-value below which the result is not ``consistent``.
+    reference_bound : float
+        How far an approximate reference may itself be off, in the prizes' unit. That much of each
+        gap does not count towards ``pvalue``.
     """
 
     simulation: Simulation
@@ -49,6 +49,7 @@ class Comparison(Result):
     z: Floats
     pvalue: float
     alpha: float
+    reference_bound: float = 0.0
 
     _formats = {"z": "+.2f"}
 
@@ -82,7 +83,8 @@ class Comparison(Result):
             verdict = f"Agrees with {self.reference} ({pvalue}): noise explains the gaps."
         else:
             verdict = f"Differs from {self.reference} ({pvalue}): more than noise explains."
-        return f"{self.simulation.summary()}\n{verdict}\nThe clearest gap: {gap}."
+        allowance = allowance_line(self.reference, self.reference_bound)
+        return f"{self.simulation.summary()}\n{verdict}\nThe clearest gap: {gap}.{allowance}"
 
     def _facts(self) -> dict[str, Any]:
         return self.simulation._facts() | {
@@ -90,6 +92,7 @@ class Comparison(Result):
             "pvalue": self.pvalue,
             "alpha": self.alpha,
             "consistent": self.consistent,
+            "reference_bound": self.reference_bound,
         }
 
 
@@ -103,7 +106,8 @@ def compare(
     sim : Simulation
         The result of ``simulate``.
     reference : str, Model or array_like, default "harville"
-        A model to solve exactly, or one equity a player.
+        A model to solve, or one equity a player. A gap within the model's own `error_bound` does
+        not count.
     alpha : float, default 0.01
         A correct simulation is called inconsistent at most this share of the time.
 
@@ -123,36 +127,27 @@ def compare(
     >>> table = [5000, 3000, 1500, 500]
     >>> compare(icmstat.simulate(table, table, rng=1)).consistent
     True
-    >>> compare(icmstat.simulate(table, table, model="ruin", rng=1)).consistent
-    False
+    >>> duel = icmstat.simulate(table, table, model="ruin", rng=1)
+    >>> compare(duel).consistent, compare(duel, reference="ruin").consistent
+    (False, True)
     """
     if not isinstance(sim, Simulation):
         raise InputError(f"compare takes the result of simulate, not {quote(sim)}")
     alpha = as_probability(alpha, "alpha")
-    name, exact = reference_equity(reference, sim.stacks, sim.prizes)
+    name, exact, bound = truth = Reference.solve(reference, sim.stacks, sim.prizes)
     difference = sim.equity - exact
     scale = np.hypot(sim.standard_error, SOLVER_TOLERANCE * np.maximum(exact, sim.equity))
     z = np.divide(difference, scale, out=np.zeros(len(exact)), where=scale > 0)
-    return Comparison(sim, name, exact, difference, z, table_pvalue(sim._estimate, exact), alpha)
+    return Comparison(
+        sim, name, exact, difference, z, table_pvalue(sim._estimate, truth), alpha, bound
+    )
 
 
-def table_pvalue(estimate: Estimate, exact: Floats) -> float:
+def table_pvalue(estimate: Estimate, reference: Reference) -> float:
+    exact = reference.equity
     difference = estimate.mean - exact
-    tolerance = SOLVER_TOLERANCE * np.maximum(exact, estimate.mean)
+    tolerance = SOLVER_TOLERANCE * np.maximum(exact, estimate.mean) + reference.bound
     pvalues = estimate.pvalues(exact + np.clip(difference, -tolerance, tolerance))
     pvalues[np.abs(difference) <= tolerance] = 1
     uncertain = int((estimate.highest > estimate.lowest).sum())
     return min(1.0, float(pvalues.min()) * max(uncertain, 1))
-
-
-def reference_equity(
-    reference: ModelLike | ArrayLike, stacks: Floats, prizes: Floats
-) -> tuple[str, Floats]:
-    """Return what to call the reference, and its equities."""
-    if isinstance(reference, str | Model) or callable(reference):
-        model = as_model(reference)
-        return f"exact {model.name}", equity(stacks, prizes, model=model)
-    given = as_amounts(reference, "reference").copy()
-    if len(given) != len(stacks):
-        raise InputError(f"reference has {len(given):,} equities for {len(stacks):,} players")
-    return "the given equities", given

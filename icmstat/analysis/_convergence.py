@@ -25,7 +25,9 @@ from icmstat._checks import (
     as_stacks,
 )
 from icmstat._results import Result, amount
-from icmstat.analysis._compare import SOLVER_TOLERANCE, reference_equity, table_pvalue
+from icmstat.analysis._compare import table_pvalue
+from icmstat.analysis._reference import Reference, allowance_line
+from icmstat.models._model import SOLVER_TOLERANCE
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.models._simulate import Simulation, plan, simulate
 from icmstat.sampling._engine import MAX_TRIALS, Sampler, check_affordable
@@ -66,6 +68,8 @@ class Convergence(Result):
         The slope of log(rmse) on log(trials), and its error. Independent trials give -0.5.
     plateau : float or None
         The error that more trials will not remove, or None if the study finds none.
+    reference_bound : float
+        How far an approximate reference may be off. ``coverage`` and ``plateau`` allow for it.
     """
 
     model: str
@@ -81,6 +85,7 @@ class Convergence(Result):
     rate_standard_error: float
     plateau: float | None
     _noise_rate: float = field(repr=False)
+    reference_bound: float = 0.0
 
     _formats = {"trials": ",d", "coverage": ".1%"}
 
@@ -129,12 +134,14 @@ class Convergence(Result):
             f"± {self.rate_standard_error:.3f}."
         )
         if self.plateau is None:
-            return f"{text} No bias shows."
-        return f"{text}\nIt levels off at {amount(self.plateau)}: a bias that no trials remove."
+            text += " No bias shows."
+        else:
+            text += f"\nIt levels off at {amount(self.plateau)}: a bias that no trials remove."
+        return text + allowance_line(self.reference, self.reference_bound)
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "method", "reference", "replicates", "rate", "rate_standard_error"
-        return {name: getattr(self, name) for name in (*names, "plateau")}
+        return {name: getattr(self, name) for name in (*names, "plateau", "reference_bound")}
 
 
 class _Step(NamedTuple):
@@ -216,10 +223,11 @@ def convergence(
     counts = _default_ladder(sampler, replicates) if trials is None else _as_ladder(trials)
     check_affordable(sampler, sum(counts) * replicates)
     try:
-        name, exact = reference_equity(solver if reference is None else reference, chips, ladder)
+        truth = Reference.solve(solver if reference is None else reference, chips, ladder)
     except NoExactSolver as error:
-        cause = str(error).removesuffix("; use simulate")
-        raise NoExactSolver(f"{cause}; name another reference, such as harville") from None
+        cause = str(error).removesuffix(" use simulate")
+        advice = " name another reference, such as harville" if cause != str(error) else ""
+        raise NoExactSolver(cause + advice) from None
 
     run = partial(simulate, chips, ladder, model=solver, method=method, places=0)
     seeds = random_words(as_generator(rng), (len(counts), replicates, 2))
@@ -233,8 +241,8 @@ def convergence(
         closing(in_order(tasks, as_workers(workers), 64 * len(chips))) as results,
     ):
         runs = _shown(results, show, sum(counts) * replicates)
-        steps = [_measure(islice(runs, replicates), exact) for _ in counts]
-    return _summarise(steps, exact, solver.name, sampler, name, replicates)
+        steps = [_measure(islice(runs, replicates), truth) for _ in counts]
+    return _summarise(steps, truth, solver.name, sampler, replicates)
 
 
 def _shown(
@@ -247,9 +255,9 @@ def _shown(
         yield run
 
 
-def _measure(runs: Iterable[Simulation], exact: Floats) -> _Step:
-    squares, covered, pooled = [], [], None
-    errors, slack = np.zeros(len(exact)), SOLVER_TOLERANCE * exact
+def _measure(runs: Iterable[Simulation], reference: Reference) -> _Step:
+    exact, squares, covered, pooled = reference.equity, [], [], None
+    errors, slack = np.zeros(len(exact)), SOLVER_TOLERANCE * exact + reference.bound
     for run in runs:
         errors += run.equity - exact
         squares.append(np.mean((run.equity - exact) ** 2))
@@ -269,7 +277,7 @@ def _measure(runs: Iterable[Simulation], exact: Floats) -> _Step:
         float(np.std(np.divide(squares, mean_square or 1), ddof=1)) / math.sqrt(count),
         variance,
         float(np.mean(covered)),
-        table_pvalue(estimate, exact),
+        table_pvalue(estimate, reference),
         bool(
             np.ptp(squares) == 0
             and variance <= 1e-12 * mean_square
@@ -279,7 +287,7 @@ def _measure(runs: Iterable[Simulation], exact: Floats) -> _Step:
 
 
 def _summarise(
-    steps: Sequence[_Step], exact: Floats, model: str, sampler: Sampler, name: str, replicates: int
+    steps: Sequence[_Step], reference: Reference, model: str, sampler: Sampler, replicates: int
 ) -> Convergence:
     trials, mean_square, relative_error, variance, coverage, pvalues, saw_nothing = map(
         np.array, zip(*steps, strict=True)
@@ -289,7 +297,7 @@ def _summarise(
             f"at {trials[saw_nothing].max():,} trials every replicate gave the same result; "
             "the outcomes here are too rare for that, so start trials higher"
         )
-    rounding = (1e-14 * exact.max()) ** 2
+    rounding = (1e-14 * reference.equity.max()) ** 2
     if mean_square.min() <= rounding:
         raise InputError(
             f"method '{sampler.method}' makes no error here, so there is no rate to fit"
@@ -305,7 +313,7 @@ def _summarise(
     return Convergence(
         model=model,
         method=sampler.method,
-        reference=name,
+        reference=reference.name,
         replicates=replicates,
         trials=trials,
         rmse=np.sqrt(mean_square),
@@ -316,6 +324,7 @@ def _summarise(
         rate_standard_error=float(np.linalg.norm(slope_weights * relative_error)) / 2,
         plateau=float(bias[-1]) if pvalues[-1] < _PLATEAU_ALPHA else None,
         _noise_rate=min(fitted, -0.5) if sampler.replicated else -0.5,
+        reference_bound=reference.bound,
     )
 
 

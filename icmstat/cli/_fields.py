@@ -21,6 +21,7 @@ from icmstat.cli._options import (
 )
 from icmstat.cli._output import Output
 from icmstat.fields._estimate import ESTIMATE_FAMILIES
+from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._in_field import Field
 from icmstat.models._model import Model
 
@@ -33,6 +34,7 @@ class _Valuation(Result):
     equities: list[float]
     prizes: Floats
     model: str
+    error_bound: float
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -48,10 +50,11 @@ class _Valuation(Result):
             f"{len(field):,} players left and {amount(self.prizes.sum())} still to be paid to "
             f"{int((self.prizes > 0).sum()):,} of them.\nThat is by {self.model}, with the other "
             f"stacks as '{family}'; the other rows show how much this assumption matters."
+            f"{caveat(self.error_bound)}"
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {"equity": self.equities[0], "model": self.model}
+        return {"equity": self.equities[0], "model": self.model} | bound_facts(self.error_bound)
 
 
 @click.command()
@@ -96,15 +99,13 @@ def field(
         for name in dict.fromkeys([family, "gamma", "lognormal", "profile", "equal"])
     }
     ladder = inputs.prizes(prizes)[: int(players)]
-    seats = len(stacks)
-    equities = [
-        Field.around(seats, field[seats:], ladder, model)
-        .equities(field[None, :seats], np.arange(seats))
-        .item(0)
-        for field in fields.values()
+    table, seats = fields[family][: len(stacks)], np.arange(len(stacks))
+    around = [
+        Field.around(len(seats), each[len(seats) :], ladder, model) for each in fields.values()
     ]
+    equities = [each.equities(table[None], seats).item(0) for each in around]
     output.write(
-        _Valuation(fields, equities, ladder, model.name),
+        _Valuation(fields, equities, ladder, model.name, around[0].error_bound(table, seats)),
         lambda: icmstat.plot.field(fields, stack=stack),
     )
 

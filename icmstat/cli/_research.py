@@ -7,6 +7,7 @@ import click
 
 import icmstat
 from icmstat._results import Result
+from icmstat.analysis._backtest import DEFAULT_MODELS
 from icmstat.cli._options import (
     AMOUNT,
     MODEL_NAMES,
@@ -20,7 +21,6 @@ from icmstat.cli._options import (
 from icmstat.cli._output import Output
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
-from icmstat.models._registry import MODELS
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def convergence(
     "models",
     type=MODEL_NAMES,
     multiple=True,
-    default=list(MODELS),
-    help="Repeat for several; the first is the baseline. [default: all]",
+    default=DEFAULT_MODELS,
+    help="Repeat for several; the first is the baseline. [default: all but ruin-approx]",
 )
 @click.option("--fit-exponent", is_flag=True, help="Cross-validate Harville's exponent too.")
 @click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")

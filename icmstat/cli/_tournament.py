@@ -19,6 +19,7 @@ from icmstat.cli._options import (
     table_options,
 )
 from icmstat.cli._output import Output
+from icmstat.models._bounds import bound_facts, caveat, share_bound
 from icmstat.models._model import Model
 
 
@@ -27,6 +28,7 @@ class _Equities(Result):
     table: Table
     model: str
     equity: Floats
+    error_bound: float
 
     _formats = {"chip_share": ".2%", "prize_share": ".2%"}
 
@@ -41,10 +43,14 @@ class _Equities(Result):
         }
 
     def summary(self) -> str:
-        return f"{self.model}, exact."
+        return (
+            f"{self.model}.{note}"
+            if (note := caveat(self.error_bound))
+            else f"{self.model}, exact."
+        )
 
     def _facts(self) -> dict[str, Any]:
-        return {"model": self.model}
+        return {"model": self.model} | bound_facts(self.error_bound)
 
 
 @click.command()
@@ -52,14 +58,14 @@ class _Equities(Result):
 @model_options
 @output_options(plot=False)
 def equity(table: Table, model: Model, output: Output) -> None:
-    """Give each player's exact equity.
+    """Give each player's equity, without simulation.
 
     \b
     Example:
       icmstat equity --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500
     """
     values = icmstat.equity(table.stacks, table.prizes, model=model)
-    output.write(_Equities(table, model.name, values))
+    output.write(_Equities(table, model.name, values, share_bound(model, table.stacks)))
 
 
 @click.command()

@@ -17,6 +17,7 @@ from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.holdem._equity import HandEquity
 from icmstat.holdem._equity import equity as hand_equity
 from icmstat.holdem._range import Range, as_range
+from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
 
 _OUTCOMES = ("fold", "win", "tie", "lose")
@@ -49,6 +50,8 @@ class AllIn(Result):
         The better of the two.
     hero_seat, villain_seat : int
         The two players as indices into the stacks, from 0.
+    error_bound : float
+        The most that the model's equities at this table may be off, as a share of the prize pool.
     """
 
     model: str
@@ -67,6 +70,7 @@ class AllIn(Result):
     decision: str | None
     hero_seat: int | None = None
     villain_seat: int | None = None
+    error_bound: float = 0.0
 
     _formats = {"chance": ".2%"}
 
@@ -90,7 +94,7 @@ class AllIn(Result):
                 f" and {self.equity_needed:.2%} under {self.model}: "
                 f"a risk premium of {self.risk_premium:+.2%}"
             )
-        text += "."
+        text += f".{caveat(self.error_bound)}"
         if self.hands is None or self.call is None:
             return text
         chips = float(_chances(self.hands) @ self.chips[1:] - self.chips[0])
@@ -102,7 +106,8 @@ class AllIn(Result):
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "equity_needed", "chip_equity_needed", "risk_premium", "call", "decision"
-        return {name: getattr(self, name) for name in (*names, "hero_seat", "villain_seat")}
+        facts = {name: getattr(self, name) for name in (*names, "hero_seat", "villain_seat")}
+        return facts | bound_facts(self.error_bound)
 
 
 def all_in(
@@ -147,7 +152,7 @@ def all_in(
     others : array_like, optional
         The stacks at other tables.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
 
     Returns
     -------
@@ -201,6 +206,7 @@ def all_in(
         decision=decision,
         hero_seat=hero,
         villain_seat=villain,
+        error_bound=valuation.error_bound(table),
     )
 
 

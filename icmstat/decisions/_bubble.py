@@ -14,6 +14,7 @@ from icmstat._results import Result, names_of, player_column
 from icmstat.decisions._blinds import Blinds
 from icmstat.decisions._table import FOLDED, Table
 from icmstat.decisions._valuation import ROUNDING, Valuation
+from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
 
 MAX_RISK_SEATS = 100
@@ -36,6 +37,8 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
     factor : ndarray of shape (seats, seats)
         By hero, then villain. It is infinite for a hero with something to lose and nothing to
         gain. With nothing at stake, as on the diagonal, it is 1.
+    error_bound : float
+        The most that the model's equities at this table may be off, as a share of the prize pool.
     """
 
     stacks: Floats
@@ -43,6 +46,7 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
     model: str
     players: int
     factor: Floats
+    error_bound: float = 0.0
 
     _formats = {"bubble_factor": ".4f", "break_even": ".2%", "risk_premium": "+.2%"}
 
@@ -99,11 +103,11 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
     def summary(self) -> str:
         return (
             f"{self.model}, with {self.players:,} players left. A bubble factor is what hero loses "
-            "by losing, over what winning gains."
+            f"by losing, over what winning gains.{caveat(self.error_bound)}"
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {"model": self.model}
+        return {"model": self.model} | bound_facts(self.error_bound)
 
 
 def bubble_factors(
@@ -119,7 +123,7 @@ def bubble_factors(
         From first place down. Missing places pay 0, and places beyond the number of players are
         ignored.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
     others : array_like, optional
         The stacks at other tables.
 
@@ -154,4 +158,5 @@ def bubble_factors(
     gains, loses = (each > ROUNDING * now[:, None] for each in (gain, loss))
     factor = np.where(loses, np.inf, 1.0)
     factor[gains] = np.maximum(loss[gains], 0) / gain[gains]
-    return BubbleFactors(chips, names_of(stacks), valuation.name, valuation.players(table), factor)
+    players, bound = valuation.players(table), valuation.error_bound(table)
+    return BubbleFactors(chips, names_of(stacks), valuation.name, players, factor, bound)

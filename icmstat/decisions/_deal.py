@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats, InputError, as_number, as_prizes, as_stacks
 from icmstat._results import Result, amount, names_of, player_column, printable
 from icmstat.decisions._valuation import ROUNDING
+from icmstat.models._bounds import bound_facts, caveat, share_bound
 from icmstat.models._exact import equity
 from icmstat.models._registry import ModelLike, as_model
 
@@ -42,6 +43,8 @@ class Deal(Result):
         Whether the chip chop could leave someone with more than winning outright would.
     unit : float or None
         What the shares were rounded to.
+    error_bound : float
+        The most that the model's equities at this table may be off, as a share of the prize pool.
     """
 
     stacks: Floats
@@ -55,6 +58,7 @@ class Deal(Result):
     equal: Floats
     chop_exceeds_first_prize: bool
     unit: float | None
+    error_bound: float = 0.0
 
     def to_dict(self) -> dict[str, Any]:
         return {"player": player_column(self.names, len(self.stacks)), "stack": self.stacks} | {
@@ -78,11 +82,11 @@ class Deal(Result):
                 f"{printable(str(leader))} {amount(self.chip_chop.max() + self.leave)}, "
                 f"more than the first prize of {amount(self.first_prize)}."
             )
-        return text
+        return text + caveat(self.error_bound)
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "pool", "leave", "chop_exceeds_first_prize"
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in names} | bound_facts(self.error_bound)
 
 
 def deal(
@@ -107,7 +111,7 @@ def deal(
     unit : float, optional
         Round shares to multiples of this, by largest remainder, so that they still sum to the pool.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
 
     Returns
     -------
@@ -146,9 +150,9 @@ def deal(
             raise InputError(f"a pool of {amount(pool)} cannot be counted in units of {unit:g}")
         splits = [_round_shares(split, pool, unit) for split in splits]
     icm, chop, equal = splits
-    names = names_of(stacks)
+    names, bound = names_of(stacks), share_bound(solver, chips)
     return Deal(
-        chips, names, solver.name, pool, leave, first_prize, icm, chop, equal, exceeds, unit
+        chips, names, solver.name, pool, leave, first_prize, icm, chop, equal, exceeds, unit, bound
     )
 
 

@@ -47,6 +47,9 @@ class Valuation:
     def pool(self, table: Table) -> float:
         return float((self.field.prizes if self.field else table.stacks).sum())
 
+    def error_bound(self, table: Table) -> float:
+        return self.field.error_bound(table.stacks, table.players) if self.field else 0.0
+
     def seconds_per_outcome(self) -> float:
         return self.field.seconds_per_table() if self.field else 0.0
 

@@ -34,7 +34,7 @@ def chip_value(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harv
         From first place down. Missing places pay 0, and places beyond the number of players are
         ignored.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
 
     Returns
     -------

@@ -22,7 +22,7 @@ def equity(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville
         From first place down. Missing places pay 0, and places beyond the number of players are
         ignored.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
 
     Returns
     -------
@@ -57,7 +57,7 @@ def finish_probabilities(
     places : int, optional
         How many places are wanted, from first place down. By default, all.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
 
     Returns
     -------

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from icmstat._checks import Floats, Integers, NoExactSolver
+from icmstat.models._bounds import share_bound
 from icmstat.models._conventions import for_players, solve_tables
 from icmstat.models._ladders import paid_places
 from icmstat.models._model import Model
@@ -47,6 +48,9 @@ class Field:
             solved = _sharing_odd_chips(model, whole, self.prizes)
             values[first : first + step] = solved[:, : len(players)]
         return values[index.ravel()]
+
+    def error_bound(self, stacks: Floats, players: Integers) -> float:
+        return share_bound(self._model_for(players), np.append(stacks, self.others))
 
     def seconds_per_table(self) -> float:
         return self.model._seconds(self.seats + len(self.others), len(paid_places(self.prizes)))

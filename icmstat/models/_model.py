@@ -22,6 +22,7 @@ _SHORTCUTS = {
     "equities": _EXACT_HOOKS,
     "equity": _EXACT_HOOKS,
     "_chip_values": _EXACT_HOOKS,
+    "_money_bound": ("error_bound", *_EXACT_HOOKS),
     "_sampler": ("draw_orders",),
     "_tells_players_apart": ("for_players",),
 }
@@ -201,6 +202,10 @@ class Model:
         """Estimate the time to solve one table of a batch. Limits rest on this, not on a clock."""
         return 2e-5 + 2e-7 * players
 
+    def _money_bound(self, stacks: Floats, prizes: Floats) -> float:
+        """Return the most that an equity may be off under these prizes, in their unit."""
+        return checked_bound(self, stacks) * float(prizes.sum())
+
     def _chip_values(self, tables: Floats, prizes: Floats) -> Floats | None:
         """Return what ``chip_value`` does, or None to have it found by differences."""
         return None
@@ -222,6 +227,13 @@ def checked_places(model: Model, stacks: Floats, places: int) -> Floats:
     if np.abs(chances - 0.5).max() > 0.5 + 1e-9:
         raise InputError(f"{model.name}.finish_probabilities returned a value outside 0 to 1")
     return chances
+
+
+def checked_bound(model: Model, stacks: Floats) -> float:
+    bound = float(_checked(model, "error_bound", model.error_bound(stacks.copy()), ()))
+    if bound < 0:
+        raise InputError(f"{model.name}.error_bound returned {bound:g}, which is below 0")
+    return bound
 
 
 def _fill_orders(model: Model, stacks: Floats, orders: Integers, rng: np.random.Generator) -> None:

@@ -15,6 +15,7 @@ MODELS: dict[str, Model] = {
     "harville": Harville(),
     "weitzman": Weitzman(),
     "ruin": Ruin(),
+    "ruin-approx": Ruin(approximate=True),
     "chop": ChipChop(),
 }
 

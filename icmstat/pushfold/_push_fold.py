@@ -28,6 +28,7 @@ from icmstat.decisions._valuation import Valuation
 from icmstat.holdem._cards import CLASS_OF
 from icmstat.holdem._range import Range
 from icmstat.holdem._spot import MAX_SEATS
+from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
 from icmstat.pushfold._hand import Hand, Solution
 from icmstat.pushfold._lookahead import Lookahead
@@ -68,6 +69,8 @@ class PushFold(Result):
         The chance that it met a hand which missed the tolerance.
     players : int
         How many are left, other tables included.
+    error_bound : float
+        The most that the model's equities at this table may be off, as a share of the prize pool.
     """
 
     stacks: Floats
@@ -83,6 +86,7 @@ class PushFold(Result):
     players: int
     _hand: Hand = field(repr=False)
     _solution: Solution = field(repr=False)
+    error_bound: float = 0.0
 
     _formats = {"push": ".1%", "share": ".1%"}
 
@@ -165,7 +169,7 @@ class PushFold(Result):
             text += f"\nPruning cut the look-ahead short with a chance of {self.pruned:.2%}."
         if self.unsolved:
             text += f"\nA later hand missed the tolerance with a chance of {self.unsolved:.2%}."
-        return text
+        return text + caveat(self.error_bound)
 
     def _replies(self) -> list[dict[str, Any]]:
         return [
@@ -188,7 +192,8 @@ class PushFold(Result):
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "depth", "exploitability", "converged", "pruned", "unsolved"
-        return {name: getattr(self, name) for name in names} | {"calls": self._replies()}
+        facts = {name: getattr(self, name) for name in names} | bound_facts(self.error_bound)
+        return facts | {"calls": self._replies()}
 
 
 def push_fold(
@@ -233,7 +238,7 @@ def push_fold(
     others : array_like, optional
         The stacks at other tables.
     model : str or Model, default "harville"
-        "harville", "weitzman", "ruin", "chop", or an instance of `Model`.
+        "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
     tolerance : float, default 1e-4
         The most that a seat may be left to gain, as a share of what the table is worth. If more is
         left, the result says so and a warning is given.
@@ -315,6 +320,7 @@ def push_fold(
         players=valuation.players(table),
         _hand=hand,
         _solution=solution,
+        error_bound=valuation.error_bound(table),
     )
 
 

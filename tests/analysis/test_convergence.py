@@ -54,7 +54,7 @@ def test_workers_change_nothing():
         ({"stacks": [1e9, 1], "trials": [10, 100]}, "too rare"),
         ({"replicates": 1}, "replicates"),
         ({"trials": [10, 1e11]}, "limit"),
-        ({"model": "ruin"}, "another reference"),
+        ({"stacks": [*FOUR, 900], "model": "ruin"}, "another reference"),
         ({"prizes": [1], "method": "conditional", "trials": [10, 20]}, "no error"),
     ],
 )

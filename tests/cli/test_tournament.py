@@ -62,6 +62,9 @@ def test_bad_input_gives_one_line(refuse, arguments, message):
 def test_equity_under_each_model(run, refuse):
     assert "3,620.35" in run("equity", *TABLE, "--model", "weitzman")
     assert "3,777.40" in run("equity", "--stacks", "10,6,3,1", *TABLE[2:], "--model", "ruin")
-    assert "use simulate" in refuse("equity", *TABLE, "--model", "ruin")
+    assert "3,777.49" in run("equity", *TABLE, "--model", "ruin")
+    five = "equity", "--stacks", "50,40,30,20,10", *TABLE[2:], "--model"
+    assert "ruin-approx" in refuse(*five, "ruin")
+    assert "Approximate" in run(*five, "ruin-approx")
     assert "90" in run("equity", "--stacks", "3,1", "--prizes", 100, "--exponent", 2)
     assert "Harville" in refuse("equity", *TABLE, "--model", "ruin", "--exponent", 2)

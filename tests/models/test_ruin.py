@@ -51,7 +51,28 @@ def test_the_duel_agrees_with_its_own_truth_only(stacks):
     assert not icmstat.compare(sim, reference="harville").consistent
 
 
-@pytest.mark.parametrize("stacks", [FOUR, [1.5, 2, 3, 4], np.ones(11)])
-def test_no_exact_solver_points_to_simulate(stacks):
-    with pytest.raises(icmstat.NoExactSolver, match="use simulate"):
+@pytest.mark.parametrize("stacks", [[*FOUR, 100], [1.5, 2, 3, 4, 5], np.ones(11)])
+def test_a_refusal_points_to_the_approximation_and_to_simulate(stacks):
+    with pytest.raises(icmstat.NoExactSolver, match=r"'ruin-approx'.*use simulate"):
         icmstat.equity(stacks, FOUR, model="ruin")
+
+
+def test_four_players_at_real_stacks():
+    expected = [
+        [0.5, 0.359350, 0.129115, 0.011535],
+        [0.3, 0.377767, 0.273191, 0.049042],
+        [0.15, 0.197743, 0.457378, 0.194880],
+        [0.05, 0.065141, 0.140316, 0.744543],
+    ]
+    table = icmstat.finish_probabilities(FOUR, model="ruin")
+    np.testing.assert_allclose(table, expected, rtol=0, atol=1e-6)
+    assert icmstat.Ruin().error_bound(FOUR) <= 1e-6
+
+
+@pytest.mark.parametrize(
+    "stacks", [(1, 2, 2, 96), (1, 1, 2, 97), (4, 11, 11, 75), (13, 27, 30, 31)]
+)
+def test_the_bound_covers_the_literal_game(stacks):
+    table = icmstat.finish_probabilities(stacks, model="ruin")
+    gap = np.abs(table - lattice_places(np.array(stacks))).max()
+    assert 0.01 * icmstat.Ruin().error_bound(stacks) < gap <= icmstat.Ruin().error_bound(stacks)

@@ -7,44 +7,81 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, Integers, NoExactSolver
+from icmstat._checks import Floats, InputError, Integers, NoExactSolver, as_stacks, quote
 from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
+from icmstat.models._ladders import every_place
 from icmstat.models._model import Model
 from icmstat.models._orders import Tournament, draw_from
+from icmstat.models.clocks import _quadrature
+from icmstat.models.ruin import _clock_limit, _series
+from icmstat.models.ruin._errors import errors_at
 from icmstat.models.ruin._lattice import MAX_CHIPS, lattice_places
 from icmstat.models.ruin._sampling import ruin_orders, ruin_sampler
-from icmstat.models.ruin._triangle import triangle_places
+from icmstat.models.ruin._small_tables import fit_the_lattice, places_in_the_limit
 from icmstat.sampling._engine import Sampler
+from icmstat.sampling._workers import checkpoint
 
-# The limit misses the literal game only where two stacks together hold about this many chips or
-# fewer. The miss hardly depends on the leader's stack, so a smaller game can supply it.
-_CORNER_CHIPS = 60
-_CORNER_LEADER = 180
+_MOST_EXACT_PLAYERS = 4
+_STACKS_AT_ONCE = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Ruin(Model):
     """Two random players flip a fair coin for one chip, until one player has them all.
 
-    Exact for up to three players with any stacks, and for more with few chips: 100 among four.
+    It is exact for up to four players with any stacks, and for up to ten with a few dozen chips.
+
+    Parameters
+    ----------
+    approximate : bool, default False
+        Answer for any field, as "ruin-approx" does. The answer is still exact wherever it can be.
+        Elsewhere it is smooth in the stacks, and `error_bound` says how far off it may be. That
+        bound was measured against simulation, and is not proven.
 
     Examples
     --------
     >>> import icmstat
     >>> icmstat.equity([25, 87, 88], [50, 30, 20], model=Ruin()).round(4)
     array([25.3341, 37.268 , 37.3979])
+    >>> stacks = [4100, 2600, 1800, 1100, 400]
+    >>> icmstat.equity(stacks, [30, 20, 14, 10, 8], model=Ruin(approximate=True)).round(1)
+    array([22.3, 19.1, 16.7, 13.8, 10.1])
     """
+
+    approximate: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.approximate, bool | np.bool_):
+            raise InputError(f"approximate must be True or False, not {quote(self.approximate)}")
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__ + ("(approximate)" if self.approximate else "")
 
     @takes_raw_stacks
     def finish_probabilities(self, stacks: Floats, places: int) -> Floats:
-        return _all_places(stacks)[:, :places]
+        self._check_solvable(stacks[None])
+        if fit_the_lattice(stacks[None])[0]:
+            return lattice_places(stacks)[:, :places]
+        if len(stacks) <= _series.MOST_PLAYERS:
+            return places_in_the_limit(stacks[None])[0, :, :places]
+        return _clock_limit.limit_places(stacks, places)
 
     def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
         return Ruin.equities(self, stacks, prizes)
 
     @takes_raw_tables
     def equities(self, tables: Floats, prizes: Floats) -> Floats:
-        return np.array([_all_places(stacks)[:, : len(prizes)] @ prizes for stacks in tables])
+        self._check_solvable(tables)
+        values, literal = np.empty(tables.shape), fit_the_lattice(tables)
+        for table in np.flatnonzero(literal):
+            values[table] = lattice_places(tables[table])[:, : len(prizes)] @ prizes
+        rest, at_once = np.flatnonzero(~literal), max(1, _STACKS_AT_ONCE // tables.shape[1])
+        for first in range(0, len(rest), at_once):
+            checkpoint()
+            some = rest[first : first + at_once]
+            values[some] = _equities_in_the_limit(tables[some], prizes)
+        return values
 
     def draw_orders(
         self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
@@ -52,34 +89,43 @@ class Ruin(Model):
         return draw_from(ruin_orders, stacks, places, trials, rng)
 
     def error_bound(self, stacks: ArrayLike) -> float:
-        return 1e-6
+        chips = as_stacks(stacks)
+        if len(live := chips[chips > 0]) == 1:
+            return 0.0
+        self._check_solvable(live[None])
+        return errors_at(live).place
+
+    def _money_bound(self, stacks: Floats, prizes: Floats) -> float:
+        # An equity is a sum, over k, of the chance of the top k times the step down from prize k.
+        errors, steps = errors_at(stacks), np.diff(every_place(prizes, len(stacks)))
+        return float(min(errors.place * prizes.sum(), errors.top * np.abs(steps).sum()))
+
+    def _seconds(self, players: int, places: int) -> float:
+        if players <= _series.MOST_PLAYERS:
+            return 5e-6 * players
+        return 1e-5 * min(players, 200) + 2 * _quadrature.seconds(players, places)
 
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:
         return ruin_sampler(tournament, method)
 
-
-def _all_places(stacks: Floats) -> Floats:
-    players, total = len(stacks), stacks.sum()
-    whole = not (stacks % 1).any()
-    if players == 2:
-        return np.array([stacks, stacks[::-1]]) / total
-    if whole and total <= MAX_CHIPS.get(players, 0):
-        return lattice_places(stacks)
-    if players == 3:
-        return np.maximum(triangle_places(stacks) + (_corner_correction(stacks) if whole else 0), 0)
-    if players not in MAX_CHIPS:
-        raise NoExactSolver(f"ruin has no exact solver for {players:,} players; use simulate")
-    found = f"{total:,.0f}" if whole else "fractions of a chip"
-    raise NoExactSolver(
-        f"ruin is exact for {players} players with up to {MAX_CHIPS[players]} whole chips "
-        f"in all, not {found}; use simulate"
-    )
+    def _check_solvable(self, tables: Floats) -> None:
+        players = tables.shape[1]
+        if self.approximate or players <= _MOST_EXACT_PLAYERS:
+            return
+        if (literal := fit_the_lattice(tables)).all():
+            return
+        cause = f"ruin has no exact solver for {players:,} players"
+        if players in MAX_CHIPS:
+            stacks = tables[literal.argmin()]
+            found = "fractions of a chip" if (stacks % 1).any() else f"{stacks.sum():,.0f}"
+            cause = (
+                f"ruin is exact for {players} players with up to {MAX_CHIPS[players]} whole chips "
+                f"in all, not {found}"
+            )
+        raise NoExactSolver(f"{cause}; the model 'ruin-approx' takes any field, or use simulate")
 
 
-def _corner_correction(stacks: Floats) -> Floats:
-    short_chips = np.sort(stacks)[:2].sum()
-    if short_chips > _CORNER_CHIPS:
-        return np.zeros((3, 3))
-    smaller = stacks.copy()
-    smaller[stacks.argmax()] = _CORNER_LEADER + _CORNER_CHIPS - short_chips
-    return lattice_places(smaller) - triangle_places(smaller)
+def _equities_in_the_limit(tables: Floats, prizes: Floats) -> Floats:
+    if tables.shape[1] > _series.MOST_PLAYERS:
+        return _clock_limit.limit_equities(tables, prizes)
+    return np.einsum("tip,p->ti", places_in_the_limit(tables)[:, :, : len(prizes)], prizes)

@@ -5,6 +5,7 @@ for the hexagonal lattice maps the triangle to a half-plane, where that chance i
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmstat._checks import Floats
 
@@ -13,21 +14,21 @@ _CORNER = np.exp(1j * np.pi / 6) / np.sqrt(3)
 _ROWS = np.arange(-8, 9) * np.exp(1j * np.pi / 3)
 
 
-def triangle_places(stacks: Floats) -> Floats:
-    """Return ``[player, place]`` for three positive stacks."""
-    shares = stacks / stacks.sum()
+def triangle_places(tables: Floats) -> Floats:
+    """Return ``[table, player, place]`` for three positive stacks."""
+    shares, each = tables / tables.sum(axis=1, keepdims=True), np.arange(len(tables))
     # The leader's corner goes to the pole, where two tiny stacks keep their digits.
-    leader, middle, short = np.argsort(-shares)
+    leader, middle, short = ((each, seats) for seats in np.argsort(-shares).T)
     point = _to_half_plane(shares[middle] * _CORNER + shares[short] * _CORNER.conjugate())
-    corner = _to_half_plane(_CORNER).imag
+    corner = _to_half_plane(np.array([_CORNER])).imag
     depth, height = abs(point.real), point.imag * np.sign(corner)
-    last = np.empty(3)
+    last = np.empty(tables.shape)
     last[short] = np.arctan2(depth, abs(corner) - height) / np.pi
     last[middle] = np.arctan2(depth, abs(corner) + height) / np.pi
-    last[leader] = max(1 - last[short] - last[middle], 0)
-    return np.column_stack([shares, np.maximum(1 - shares - last, 0), last])
+    last[leader] = np.maximum(1 - last[short] - last[middle], 0)
+    return np.stack([shares, np.maximum(1 - shares - last, 0), last], axis=2)
 
 
-def _to_half_plane(point: complex) -> complex:
-    angles = np.pi * (point + _ROWS)
-    return complex((np.cos(angles) * (1 / np.sin(angles)) ** 3).sum())
+def _to_half_plane(points: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    angles = np.pi * (points[:, None] + _ROWS)
+    return (np.cos(angles) * (1 / np.sin(angles)) ** 3).sum(axis=1)

@@ -1,0 +1,36 @@
+"""How far a model's answers may be off, and how a result says so."""
+
+from typing import Any
+
+from icmstat._checks import Floats
+from icmstat.models._conventions import for_live_players
+from icmstat.models._model import Model, checked_bound
+
+# An answer within this share of the prize pool is called exact.
+EXACT_BOUND = 1e-6
+
+
+def share_bound(model: Model, stacks: Floats) -> float:
+    """Return the most that an equity may be off under any prizes, as a share of the pool."""
+    model, live = for_live_players(model, stacks)
+    return checked_bound(model, live) if len(live) > 1 else 0.0
+
+
+def money_bound(model: Model, stacks: Floats, prizes: Floats) -> float:
+    """Return the most that an equity may be off under these prizes, in their unit."""
+    model, live = for_live_players(model, stacks)
+    return model._money_bound(live, prizes[: len(live)]) if len(live) > 1 else 0.0
+
+
+def caveat(bound: float) -> str:
+    """Return a line to end a summary with, or nothing if the answer is exact."""
+    if bound <= EXACT_BOUND:
+        return ""
+    return (
+        f"\nApproximate: by the model's own estimate, an equity may be off by up to "
+        f"{100 * bound:.2g}% of the prize pool."
+    )
+
+
+def bound_facts(bound: float) -> dict[str, Any]:
+    return {"approximate": bound > EXACT_BOUND, "error_bound": bound}

@@ -1,0 +1,69 @@
+"""Seven players or more: independent clocks, with a fitted correction to the top places.
+
+docs/ruin.md gives the method.
+"""
+
+import numpy as np
+from numpy.polynomial import polynomial
+
+from icmstat._checks import Floats
+from icmstat.models.clocks import _quadrature
+from icmstat.models.clocks._race import Clock, Points
+from icmstat.models.ruin import _tilt_kernel
+from icmstat.models.ruin._balance import balanced, chances_of_not_winning, positive
+from icmstat.models.ruin._coefficients import stored
+
+# Further down, the clocks alone are as good as the simulations that could correct them.
+CORRECTED_PLACES = 20
+# A clock has rung by this rate times time, to within 1e-20.
+CLOCK_LIMIT = 10.0
+FIRST_PANEL = 6.0
+
+
+def limit_equities(tables: Floats, prizes: Floats) -> Floats:
+    """Return ``[table, player]``."""
+    clock, corrected = clock_for(tables.shape[1]), min(tables.shape[1], CORRECTED_PLACES)
+    top_prizes = prizes[:corrected]
+
+    def solve(points: Points) -> Floats:
+        top = _correct(points, _quadrature.chances_at(points, clock, corrected))
+        values = np.einsum("tip,p->ti", top[:, :, : len(top_prizes)], top_prizes)
+        if len(prizes) > corrected:
+            lower_prizes = np.append(np.zeros(corrected), prizes[corrected:])
+            values += _quadrature.equities_at(points, clock, lower_prizes)
+        return values[:, :, None]
+
+    values = _quadrature.through_points(solve, tables, max(len(prizes), corrected))
+    return _quadrature.never_negative(values[:, :, 0])
+
+
+def limit_places(stacks: Floats, places: int) -> Floats:
+    """Return ``[player, place]``."""
+    clock, corrected = clock_for(len(stacks)), min(len(stacks), CORRECTED_PLACES)
+    needed = max(places, corrected)
+
+    def solve(points: Points) -> Floats:
+        chances = _quadrature.chances_at(points, clock, needed)
+        chances[:, :, :corrected] = _correct(points, chances[:, :, :corrected].copy())
+        return chances[:, :, :places]
+
+    return _quadrature.never_negative(_quadrature.through_points(solve, stacks[None], needed)[0])
+
+
+def clock_for(players: int) -> Clock:
+    """Return the Mittag-Leffler clock that gives two tiny stacks their exact odds."""
+    return Clock(polynomial.polyval(1 / (players - 1), stored("hazard")), CLOCK_LIMIT, FIRST_PANEL)
+
+
+def later_totals(points: Points, chances: Floats) -> Floats:
+    """Return ``[table, point]``: the chance of one of these places, but for the first."""
+    shares, rest = points.rates, chances_of_not_winning(points.rates, points.weights)
+    if chances.shape[2] == points.players:
+        return rest
+    return np.clip(chances.sum(axis=2) - shares, shares * rest / 2, rest)
+
+
+def _correct(points: Points, chances: Floats) -> Floats:
+    chances = positive(chances, points.rates)
+    later = _tilt_kernel.tilt(points, chances, stored("network"))
+    return balanced(later, points.rates, later_totals(points, chances), points.weights)

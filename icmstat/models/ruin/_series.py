@@ -1,0 +1,34 @@
+"""Four to six players in the limit of many chips, from series that solve Laplace's equation.
+
+The variables are the ratios of neighbouring stacks, in which the chances have no jumps.
+docs/ruin.md gives the method.
+"""
+
+import numpy as np
+
+from icmstat._checks import Floats
+from icmstat.models.ruin._balance import balanced, chances_of_not_winning, positive
+from icmstat.models.ruin._coefficients import stored
+from icmstat.models.ruin._series_kernel import sum_series
+
+MOST_PLAYERS = 6
+
+
+def series_places(tables: Floats) -> Floats:
+    """Return ``[table, player, place]`` for positive stacks."""
+    count, players = tables.shape
+    shares = tables / tables.sum(axis=1, keepdims=True)
+    rising = np.sort(shares)
+    shorter, longer = rising[:, -2::-1], rising[:, :0:-1]
+    by_rank = np.zeros((count, players, players - 1))
+    sum_series(
+        4 * shorter / (shorter + longer) - 1,
+        stored(f"degrees_{players}"),
+        stored(f"series_{players}"),
+        by_rank.reshape(count, -1),
+    )
+    # Equal stacks share a rank, and so their chances.
+    ranks = (shares[:, None, :] > shares[:, :, None]).sum(axis=2)
+    later = positive(by_rank[np.arange(count)[:, None], ranks], shares)
+    weights = np.ones(players)
+    return balanced(later, shares, chances_of_not_winning(shares, weights), weights)

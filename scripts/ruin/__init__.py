@@ -1,0 +1,1 @@
+"""The fits behind the shipped coefficients of ruin, and the tables that train and test them."""
