@@ -12,7 +12,7 @@ import click
 from icmstat import __version__
 from icmstat._checks import InputError, InputWarning
 from icmstat._results import printable
-from icmstat.cli import _decisions, _fields, _hands, _research, _tournament
+from icmstat.cli import _backtest, _decisions, _fields, _hands, _research, _tournament
 
 __all__ = ["main"]
 
@@ -28,7 +28,7 @@ def _commands() -> None:
     """
 
 
-for _module in (_tournament, _fields, _research, _hands, _decisions):
+for _module in (_tournament, _fields, _research, _backtest, _hands, _decisions):
     for _command in _module.COMMANDS:
         _commands.add_command(_command)
 
