@@ -2,5 +2,6 @@
 
 from icmstat.fields._estimate import estimate
 from icmstat.fields._fit import FamilyFit, FieldFit, fit
+from icmstat.fields._sample import sample
 
-__all__ = ["FamilyFit", "FieldFit", "estimate", "fit"]
+__all__ = ["FamilyFit", "FieldFit", "estimate", "fit", "sample"]

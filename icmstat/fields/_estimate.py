@@ -2,29 +2,18 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import (
-    MAX_PLAYERS,
-    Floats,
-    InputError,
-    as_amounts,
-    as_count,
-    as_number,
-    check_choice,
-)
-from icmstat._results import amount
-from icmstat.fields._families import FAMILIES
+from icmstat._checks import Floats, InputError, check_choice
+from icmstat.fields._families import FAMILIES, SHAPE, as_shape
+from icmstat.fields._lobby import LEAST_OF_AVERAGE, Lobby, as_lobby
 
-# The gamma's shape is the median fitted to real fields. The others have the same relative spread.
-_SHAPES = {"gamma": 2.5, "lognormal": 0.58, "weibull": 1.62}
+# The others have the same relative spread as the gamma.
+_SHAPES = {"gamma": SHAPE, "lognormal": 0.58, "weibull": 1.62}
 ESTIMATE_FAMILIES = (*_SHAPES, "exponential", "profile", "equal")
-_ROUNDING = 1e-12
-# A steep profile would otherwise underflow to stacks of nothing.
-_LEAST_OF_AVERAGE = 1e-9
+# How far a stack's log may lie below the largest, so that no shape gives stacks of nothing.
+_DEEPEST = 50
 
 
 def estimate(
@@ -34,6 +23,7 @@ def estimate(
     leader: float | None = None,
     known: ArrayLike = (),
     family: str = "gamma",
+    shape: float | None = None,
 ) -> Floats:
     """Estimate every stack of a field from what a lobby shows.
 
@@ -50,6 +40,9 @@ def estimate(
     family : str, default "gamma"
         The shape of the other stacks: "gamma", "lognormal", "weibull", "equal", or "profile"
         for ``leader * exp(-c * rank)``. Here "exponential" also means that profile.
+    shape : float, optional
+        The family's shape as `fit` reports it, from 0.01 to 1e6. By default it is 2.5 for
+        "gamma", 1.62 for "weibull", and a sigma of 0.58 for "lognormal". The others have none.
 
     Returns
     -------
@@ -68,59 +61,25 @@ def estimate(
     >>> field[:2].tolist(), round(field.mean())
     ([45000.0, 310000.0], 60000)
     """
-    players = as_count(players, "players", most=MAX_PLAYERS)
-    total = as_number(total_chips, "total_chips", positive=True)
+    lobby = as_lobby(players, total_chips, leader, known)
     check_choice(family, "family", ESTIMATE_FAMILIES)
-    given = as_amounts(known, "known")
-    if not given.all():
-        raise InputError(f"known[{given.argmin()}] is 0; count only the players still in")
-    if leader is not None:
-        leader = as_number(leader, "leader", positive=True)
-        given = _with_leader(given, leader, total / players)
+    if shape is not None and family not in _SHAPES:
+        raise InputError(f"shape is for the families {', '.join(_SHAPES)}; not for {family}")
+    return typical_field(lobby, family, None if shape is None else as_shape(shape))
 
-    unknown, chips = players - len(given), total - math.fsum(given)
-    _check_possible(players, total, unknown, chips, leader)
+
+def typical_field(lobby: Lobby, family: str, shape: float | None = None) -> Floats:
+    unknown, chips = lobby.unknown, lobby.chips
     if unknown == 0:
-        return given.copy()
-    ceiling = chips if leader is None else leader
-    if family == "equal" or chips >= unknown * ceiling * (1 - _ROUNDING):
+        return lobby.given.copy()
+    if family == "equal" or lobby.is_settled:
         weights = np.ones(unknown)
     elif family in _SHAPES:
-        weights = _narrowed(FAMILIES[family].field(unknown, _SHAPES[family]), ceiling / chips)
+        logs = FAMILIES[family].field(unknown, shape or _SHAPES[family])
+        weights = _narrowed(np.maximum(logs - logs[0], -_DEEPEST), lobby.ceiling / chips)
     else:
-        weights = _profile(unknown, chips, leader)
-    return np.concatenate([given, np.minimum(weights * (chips / weights.sum()), ceiling)])
-
-
-def _with_leader(known: Floats, leader: float, average: float) -> Floats:
-    if leader < average * (1 - _ROUNDING):
-        raise InputError(f"the leader's {amount(leader)} is below the average, {amount(average)}")
-    if known.max(initial=0) > leader:
-        raise InputError(
-            f"a known stack of {amount(known.max())} is above the leader's {amount(leader)}"
-        )
-    return known if leader in known else np.append(known, leader)
-
-
-def _check_possible(
-    players: int, total: float, unknown: int, chips: float, leader: float | None
-) -> None:
-    given = "the known stacks" if leader is None else "the leader and the known stacks"
-    if unknown < 0:
-        raise InputError(
-            f"{given} are {players - unknown:,} players, but only {players:,} are left"
-        )
-    held = f"{given} hold {amount(total - chips)} of {amount(total)} chips"
-    if unknown == 0:
-        if abs(chips) > _ROUNDING * total:
-            raise InputError(f"{held}, and there are no other players")
-    elif chips <= 0:
-        raise InputError(f"{held}, which leaves none for the other {unknown:,}")
-    elif leader is not None and chips - unknown * leader > _ROUNDING * total:
-        raise InputError(
-            f"{held}, so the other {unknown:,} would average {amount(chips / unknown)}, "
-            "more than the leader"
-        )
+        weights = _profile(unknown, chips, lobby.leader)
+    return np.append(lobby.given, np.minimum(weights * (chips / weights.sum()), lobby.ceiling))
 
 
 def _profile(players: int, chips: float, leader: float | None) -> Floats:
@@ -134,7 +93,7 @@ def _profile(players: int, chips: float, leader: float | None) -> Floats:
     decay = brentq(
         lambda c: leader * np.exp(-c * ranks).sum() - chips, 0, 700, xtol=1e-18, maxiter=500
     )
-    return np.maximum(leader * np.exp(-decay * ranks), _LEAST_OF_AVERAGE * chips / players)
+    return np.maximum(leader * np.exp(-decay * ranks), LEAST_OF_AVERAGE * chips / players)
 
 
 def _narrowed(logs: Floats, most: float) -> Floats:

@@ -9,7 +9,14 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from icmstat._checks import Floats
+from icmstat._checks import Floats, InputError, as_number
+
+# Real fields are close to a gamma. Its shape has this median, and its log this standard deviation
+# from one field to the next. scripts/field_coverage.py fits both.
+SHAPE = 2.5
+SPREAD = 0.25
+LEAST_SHAPE, MOST_SHAPE = 0.01, 1e6
+MOST_SPREAD = 2.0
 
 
 class Family(ABC):
@@ -179,6 +186,18 @@ FAMILIES: dict[str, Family] = {
     "weibull": Weibull(),
     "profile": Profile(),
 }
+
+
+def as_shape(shape: float) -> float:
+    if not LEAST_SHAPE <= as_number(shape, "shape", positive=True) <= MOST_SHAPE:
+        raise InputError(f"shape is {shape}; it must be from {LEAST_SHAPE} to {MOST_SHAPE:,.0f}")
+    return float(shape)
+
+
+def as_spread(spread: float) -> float:
+    if as_number(spread, "spread") > MOST_SPREAD:
+        raise InputError(f"spread is {spread}; it must be from 0 to {MOST_SPREAD:g}")
+    return float(spread)
 
 
 def _log_mean_exp(logs: Floats) -> Floats:

@@ -1,0 +1,131 @@
+"""Draw random fields that agree with what a lobby shows."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import MAX_TABLE_CELLS, Floats, InputError, as_count
+from icmstat.fields._families import LEAST_SHAPE, MOST_SHAPE, SHAPE, SPREAD, as_shape, as_spread
+from icmstat.fields._lobby import LEAST_OF_AVERAGE, Lobby, as_lobby
+from icmstat.sampling._seeds import Seed, as_generator
+
+# In standard deviations of the log shape. A low leader in a large field calls for the far end.
+_SCORES = np.linspace(-5, 30, 1401)
+_SWEEPS = 16
+
+
+def sample(
+    players: int,
+    total_chips: float,
+    *,
+    leader: float | None = None,
+    known: ArrayLike = (),
+    size: int | None = None,
+    rng: Seed = None,
+    shape: float = SHAPE,
+    spread: float = SPREAD,
+) -> Floats:
+    """Draw random fields that agree with what a lobby shows.
+
+    Each field gets a gamma shape of its own. Its unknown stacks are gamma variates of that shape,
+    given their total, and given that none is above the leader.
+
+    Parameters
+    ----------
+    players : int
+        The players still in.
+    total_chips : float
+        The chips in play.
+    leader : float, optional
+        The largest stack. A known stack equal to it is the leader.
+    known : array_like, optional
+        Stacks that every field holds.
+    size : int, optional
+        How many fields to draw. By default one, as a flat array.
+    rng : int or Generator, optional
+        The seed: whatever ``numpy.random.default_rng`` takes.
+    shape : float, default 2.5
+        The median shape, from 0.01 to 1e6. A larger one gives more even stacks.
+    spread : float, default 0.25
+        The standard deviation of log(shape) from one field to the next, from 0 to 2.
+
+    Returns
+    -------
+    ndarray, shape (players,) or (size, players)
+        The known stacks, then the leader, then the rest in random order. They are positive, not
+        rounded, and sum to ``total_chips``.
+
+    Examples
+    --------
+    >>> tables = sample(9, 90_000, leader=25_000, size=1000, rng=1)
+    >>> tables.shape, float(tables.max()), round(tables[0].sum())
+    ((1000, 9), 25000.0, 90000)
+    """
+    lobby = as_lobby(players, total_chips, leader, known)
+    count, generator = as_size(size, lobby.players), as_generator(rng)
+    shapes = shapes_at(generator.random(count), lobby, as_shape(shape), as_spread(spread))
+    fields = np.hstack([np.tile(lobby.given, (count, 1)), draw_unknown(lobby, shapes, generator)])
+    return fields[0] if size is None else fields
+
+
+def as_size(size: int | None, players: int) -> int:
+    count = 1 if size is None else as_count(size, "size", most=MAX_TABLE_CELLS)
+    if count * players > MAX_TABLE_CELLS:
+        raise InputError(
+            f"size is {count:,} fields of {players:,} players; "
+            f"the limit is {MAX_TABLE_CELLS:,} stacks"
+        )
+    return count
+
+
+def shapes_at(levels: Floats, lobby: Lobby, shape: float, spread: float) -> Floats:
+    """Return quantiles of a field's shape, given that nobody is above the leader."""
+    shapes = np.clip(shape * np.exp(spread * _SCORES), LEAST_SHAPE, MOST_SHAPE)
+    logs = -(_SCORES**2) / 2
+    if lobby.ceiling < lobby.chips and not lobby.is_settled:
+        from scipy.special import betainc
+
+        # One stack's share of the chips is a beta. Here the stacks are taken as independent.
+        below = betainc(shapes, (lobby.unknown - 1) * shapes, lobby.ceiling / lobby.chips)
+        logs += lobby.unknown * np.log(below)
+    weights = np.exp(logs - logs.max())
+    return np.interp(levels, (weights.cumsum() - weights / 2) / weights.sum(), shapes)
+
+
+def draw_unknown(lobby: Lobby, shapes: Floats, rng: np.random.Generator) -> Floats:
+    """Return the unknown stacks as ``[field, player]``, a field for each shape."""
+    size, average = (len(shapes), lobby.unknown), lobby.chips / max(lobby.unknown, 1)
+    if lobby.is_settled:
+        return np.full(size, min(average, lobby.ceiling))
+    stacks = np.maximum(rng.standard_gamma(shapes[:, None], size), 1e-300)
+    stacks = np.maximum(stacks / stacks.mean(axis=1, keepdims=True), LEAST_OF_AVERAGE)
+    stacks /= stacks.mean(axis=1, keepdims=True)
+    ceiling = lobby.ceiling / average
+    if (over := stacks.max(axis=1) > ceiling).any():
+        stacks[over] = _brought_under(stacks[over], ceiling, shapes[over, None], rng)
+    return np.minimum(stacks * average, lobby.ceiling)
+
+
+def _brought_under(
+    stacks: Floats, ceiling: float, shapes: Floats, rng: np.random.Generator
+) -> Floats:
+    """Redraw fields whose average is 1 under a ceiling. Rejection could take for ever.
+
+    The excess is handed to those with room. Then random pairs split their chips anew by Metropolis
+    steps, which keep the total and the ceiling, and settle on the law that rejection would give.
+    """
+    room = ceiling - np.minimum(stacks, ceiling)
+    stacks = ceiling - room * ((ceiling - 1) / room.mean(axis=1, keepdims=True))
+    stacks = np.maximum(stacks, LEAST_OF_AVERAGE)
+    half = stacks.shape[1] // 2
+    for _ in range(_SWEEPS):
+        rng.permuted(stacks, axis=1, out=stacks)
+        left, right = stacks[:, :half], stacks[:, half : 2 * half]
+        both = left + right
+        least = np.maximum(both - ceiling, LEAST_OF_AVERAGE / 2)
+        offer = rng.uniform(least, np.maximum(both - least, least))
+        gain = (shapes - 1) * np.log(offer * (both - offer) / (left * right))
+        np.copyto(left, offer, where=gain > -rng.standard_exponential(both.shape))
+        np.subtract(both, left, out=right)
+    return stacks
