@@ -9,13 +9,14 @@ import os
 # The baselines get one thread too. This has to be set before NumPy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import decisions, hands, large_fields, tournaments
+from benchmarks import decisions, hands, large_fields, ruin, tournaments
 
 SECTIONS = {
     "exact": tournaments.exact,
     "sampling": tournaments.sampling,
     "variance": tournaments.variance,
     "large": large_fields.large_fields,
+    "ruin": ruin.ruin,
     "hands": hands.hands,
     "pushfold": decisions.push_fold,
     "threeway": decisions.three_way,

@@ -1,17 +1,16 @@
-"""The literal chip duel converges to gambler's ruin, and not to Harville."""
+"""The chip duel converges to gambler's ruin, and not to Harville."""
 
 from common import FOUR_PLAYERS, save
 
 import icmstat
 
-STACKS, PRIZES = [10, 6, 3, 1], FOUR_PLAYERS
+STACKS = PRIZES = FOUR_PLAYERS
 
 studies = {
     f"against exact {reference}": icmstat.convergence(
         STACKS,
         PRIZES,
         model="ruin",
-        method="chips",
         reference=reference,
         trials=[4**power for power in range(3, 10)],
         rng=1,

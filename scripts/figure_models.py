@@ -1,29 +1,23 @@
-"""The three models' equity by stack size, on the 100-player field."""
+"""The three models' equity by stack size, in a field small enough to solve all three."""
 
 import numpy as np
-from common import HUNDRED_PLAYERS, ladder, save
+from common import ladder, save
 from matplotlib.figure import Figure
 
 import icmstat
 
-PRIZES = 1000 * ladder(15)
-GROUP = 5  # Neighbouring stacks are averaged, which more than halves the sampling noise.
+STACKS = icmstat.fields.estimate(20, 100_000, leader=15_000, family="exponential")
+PRIZES = 1000 * ladder(6)
+MODELS = {"Harville": "harville", "Weitzman": "weitzman", "ruin (approximate)": "ruin-approx"}
 
-equities = {"Harville (exact)": icmstat.equity(HUNDRED_PLAYERS, PRIZES)}
-for model, trials in ("weitzman", 2_000_000), ("ruin", 200_000):
-    sim = icmstat.simulate(
-        HUNDRED_PLAYERS, PRIZES, model=model, trials=trials, rng=1, workers=-1, progress=True
-    )
-    equities[f"{sim.model.name} ({trials:,} trials)"] = sim.equity
-
-stacks = HUNDRED_PLAYERS.reshape(-1, GROUP).mean(axis=1)
-grouped = {label: values.reshape(-1, GROUP).mean(axis=1) for label, values in equities.items()}
-for label, values in grouped.items():
-    print(label, "largest and shortest stacks:", np.round(values[[0, -1]], 2))
+equities = {label: icmstat.equity(STACKS, PRIZES, model=name) for label, name in MODELS.items()}
+for label, values in equities.items():
+    gaps = 100 * (values / equities["Harville"] - 1)[[0, -1]]
+    print(f"{label}: largest and shortest stacks, % from Harville:", np.round(gaps, 1))
 
 figure = Figure(figsize=(10, 4.2), layout="constrained")
 left, right = figure.subplots(1, 2)
-icmstat.plot.equity_by_stack(stacks, grouped, ax=left).set_title("100 players, 15 paid")
-icmstat.plot.equity_by_stack(stacks, grouped, baseline="Harville (exact)", ax=right)
+icmstat.plot.equity_by_stack(STACKS, equities, ax=left).set_title("20 players, 6 paid")
+icmstat.plot.equity_by_stack(STACKS, equities, baseline="Harville", ax=right)
 right.set_title("The same, relative to Harville")
 save(figure, "models")

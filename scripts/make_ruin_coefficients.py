@@ -1,4 +1,4 @@
-"""Regenerate icmstat/models/ruin/coefficients.npz. Takes a quarter of an hour.
+"""Regenerate icmstat/models/ruin/coefficients.npz. Takes half an hour.
 
 It fits the package's own kernels, so unlike the other scripts it uses private names. Afterwards,
 run ruin_errors.py to check the bounds that the package states.
