@@ -76,6 +76,14 @@ def as_amounts(values: ArrayLike, name: str) -> Floats:
     return array
 
 
+def as_signed_table(values: ArrayLike, name: str) -> Floats:
+    """Check one or two dimensions of finite numbers, of either sign."""
+    array = _as_array(values, name, 2)
+    if not (np.abs(array) <= MAX_AMOUNT).all():
+        raise _bad_amount(np.abs(array), name)
+    return array
+
+
 def as_prizes(prizes: ArrayLike, players: int) -> Floats:
     """Check the prizes, and drop those beyond the number of players: they were paid already."""
     array = as_amounts(prizes, "prizes")

@@ -17,9 +17,9 @@ PACKAGE = Path(icmstat.__file__).parent
 ROOT = Path(__file__).parents[1]
 MAY_IMPORT = {
     "sampling": set(),
-    "fields": {"sampling"},
+    "fields": {"models", "sampling"},
     "io": set(),
-    "models": {"sampling"},
+    "models": {"io", "sampling"},
     "holdem": {"sampling"},
     "analysis": {"io", "models", "sampling"},
     "decisions": {"models", "holdem", "sampling"},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats, InputError, as_probability, quote
 from icmstat._results import Result, amount, player_column, printable
 from icmstat.analysis._reference import Reference, allowance_line
+from icmstat.analysis._verdict import judge
 from icmstat.models._model import SOLVER_TOLERANCE
 from icmstat.models._registry import ModelLike
-from icmstat.models._simulate import Simulation
-from icmstat.sampling._estimate import Estimate
+from icmstat.models._simulation import Simulation
+
+# An agreement that would have missed a gap this large is called weak.
+_WEAK_RESOLUTION = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +37,15 @@ class Comparison(Result):
     z : ndarray
         The difference in standard errors.
     pvalue : float
-        For the whole table: the smallest of the players', times their number (Bonferroni).
+        For the whole table: from the smallest of the players', and from the trend with stack size.
     alpha : float
         The p-value below which the result is not ``consistent``.
     reference_bound : float
         How far an approximate reference may itself be off, in the prizes' unit. That much of each
         gap does not count towards ``pvalue``.
+    resolution : float
+        The least relative gap in a typical player's equity that this comparison could have shown.
+        An agreement says nothing of smaller ones.
     """
 
     simulation: Simulation
@@ -50,6 +56,8 @@ class Comparison(Result):
     pvalue: float
     alpha: float
     reference_bound: float = 0.0
+    resolution: float = 0.0
+    _finding: str = field(default="", repr=False)
 
     _formats = {"z": "+.2f"}
 
@@ -72,19 +80,16 @@ class Comparison(Result):
 
     def summary(self) -> str:
         pvalue = f"p = {self.pvalue:.2g}" if self.pvalue > 1e-15 else "p < 1e-15"
-        worst = int(np.abs(self.z).argmax())
-        player = printable(str(player_column(self.simulation.names, len(self.exact))[worst]))
-        gap = (
-            f"player {player} is {amount(abs(self.difference[worst]))} "
-            f"{'above' if self.difference[worst] > 0 else 'below'} {amount(self.exact[worst])}, "
-            f"or {abs(self.z[worst]):.1f} standard errors"
-        )
         if self.consistent:
             verdict = f"Agrees with {self.reference} ({pvalue}): noise explains the gaps."
         else:
             verdict = f"Differs from {self.reference} ({pvalue}): more than noise explains."
-        allowance = allowance_line(self.reference, self.reference_bound)
-        return f"{self.simulation.summary()}\n{verdict}\nThe clearest gap: {gap}.{allowance}"
+        text = f"{self.simulation.summary()}\n{verdict}\nThe clearest gap: {self._finding}."
+        if self.consistent and self.resolution:
+            weak = "That proves little: a" if self.resolution > _WEAK_RESOLUTION else "A"
+            percent = f"{100 * self.resolution:{',.0f' if self.resolution >= 0.1 else '.2g'}}%"
+            text += f"\n{weak} typical player's equity could be off by {percent} and not show."
+        return text + allowance_line(self.reference, self.reference_bound)
 
     def _facts(self) -> dict[str, Any]:
         return self.simulation._facts() | {
@@ -93,6 +98,7 @@ class Comparison(Result):
             "alpha": self.alpha,
             "consistent": self.consistent,
             "reference_bound": self.reference_bound,
+            "resolution": self.resolution,
         }
 
 
@@ -138,16 +144,16 @@ def compare(
     difference = sim.equity - exact
     scale = np.hypot(sim.standard_error, SOLVER_TOLERANCE * np.maximum(exact, sim.equity))
     z = np.divide(difference, scale, out=np.zeros(len(exact)), where=scale > 0)
+    verdict = judge(sim._estimate, sim._trend, sim.stacks, truth, alpha)
+    if (worst := verdict.clearest) is None:
+        side = "more" if verdict.trend_gap > 0 else "less"
+        finding = f"over the whole field, larger stacks get {side} than they should"
+    else:
+        finding = (
+            f"player {printable(str(player_column(sim.names, len(exact))[worst]))} is "
+            f"{amount(abs(difference[worst]))} {'above' if difference[worst] > 0 else 'below'} "
+            f"{amount(exact[worst])}, or {abs(z[worst]):.1f} standard errors"
+        )
     return Comparison(
-        sim, name, exact, difference, z, table_pvalue(sim._estimate, truth), alpha, bound
+        sim, name, exact, difference, z, verdict.pvalue, alpha, bound, verdict.resolution, finding
     )
-
-
-def table_pvalue(estimate: Estimate, reference: Reference) -> float:
-    exact = reference.equity
-    difference = estimate.mean - exact
-    tolerance = SOLVER_TOLERANCE * np.maximum(exact, estimate.mean) + reference.bound
-    pvalues = estimate.pvalues(exact + np.clip(difference, -tolerance, tolerance))
-    pvalues[np.abs(difference) <= tolerance] = 1
-    uncertain = int((estimate.highest > estimate.lowest).sum())
-    return min(1.0, float(pvalues.min()) * max(uncertain, 1))

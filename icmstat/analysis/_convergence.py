@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -21,19 +21,18 @@ from icmstat._checks import (
     as_amounts,
     as_count,
     as_number,
-    as_prizes,
-    as_stacks,
 )
 from icmstat._results import Result, amount
-from icmstat.analysis._compare import table_pvalue
 from icmstat.analysis._reference import Reference, allowance_line
+from icmstat.analysis._verdict import judge
+from icmstat.models._estimators import Estimator
 from icmstat.models._model import SOLVER_TOLERANCE
-from icmstat.models._registry import ModelLike, as_model
-from icmstat.models._simulate import Simulation, plan, simulate
-from icmstat.sampling._engine import MAX_TRIALS, Sampler, check_affordable
-from icmstat.sampling._estimate import Estimate
+from icmstat.models._registry import ModelLike
+from icmstat.models._simulate import as_job
+from icmstat.models._simulation import Simulation, play
+from icmstat.sampling._engine import MAX_TRIALS, Goal, Sampler, check_affordable
 from icmstat.sampling._progress import progress_bar
-from icmstat.sampling._seeds import Seed, as_generator, random_words
+from icmstat.sampling._seeds import Seed, as_generator, as_seed, random_words
 from icmstat.sampling._workers import Workers, as_workers, in_order
 
 MAX_REPLICATES = 100_000
@@ -70,6 +69,8 @@ class Convergence(Result):
         The error that more trials will not remove, or None if the study finds none.
     reference_bound : float
         How far an approximate reference may be off. ``coverage`` and ``plateau`` allow for it.
+    seed : int
+        Pass it as ``rng`` to repeat the study.
     """
 
     model: str
@@ -84,13 +85,18 @@ class Convergence(Result):
     rate: float
     rate_standard_error: float
     plateau: float | None
-    _noise_rate: float = field(repr=False)
+    _noise_rate: float | None = field(repr=False)  # None where no theory gives it
     reference_bound: float = 0.0
+    seed: int | None = None
 
     _formats = {"trials": ",d", "coverage": ".1%"}
 
     def trials_for(self, error: float) -> int:
         """Return how many trials a given error takes.
+
+        For "sobol" and estimators of your own, the study's errors are interpolated. Past its last
+        count they are taken to fall only as fast as those of independent trials, which errs on the
+        safe side: such a run may end with a smaller error than was asked for.
 
         Parameters
         ----------
@@ -100,7 +106,7 @@ class Convergence(Result):
         Returns
         -------
         int
-            The trials, from a line fitted to the study's errors.
+            The trials.
 
         Raises
         ------
@@ -112,10 +118,13 @@ class Convergence(Result):
             raise InputError(
                 f"no number of trials reaches an error of {error:g}: it levels off at {floor:.4g}"
             )
-        log_noise = np.log(np.maximum(self.variance, 1e-300)) / 2
-        intercept = np.mean(log_noise - self._noise_rate * np.log(self.trials))
-        allowed = (math.log(error - floor) + math.log(error + floor)) / 2
-        return max(2, math.ceil(math.exp(min((allowed - intercept) / self._noise_rate, 700))))
+        variances = np.log(np.maximum(self.variance, 1e-300))
+        allowed, counts = math.log(error - floor) + math.log(error + floor), np.log(self.trials)
+        if self._noise_rate:
+            needed = float(np.mean(variances + counts)) - allowed
+        else:
+            needed = _log_trials_in_replicates(counts, variances, allowed)
+        return max(2, math.ceil(math.exp(min(needed, 700)) * (1 - 1e-12)))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -141,7 +150,20 @@ class Convergence(Result):
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "method", "reference", "replicates", "rate", "rate_standard_error"
-        return {name: getattr(self, name) for name in (*names, "plateau", "reference_bound")}
+        return {
+            name: getattr(self, name) for name in (*names, "plateau", "reference_bound", "seed")
+        }
+
+
+def _log_trials_in_replicates(counts: Floats, variances: Floats, allowed: float) -> float:
+    """All are logarithms. Replicates lengthen at each power of two; between, they only multiply."""
+    powers = math.log(2) * np.arange(1, 1000)
+    predicted = np.interp(powers, counts, variances)
+    # Both ends take the less favourable rate: 1 / trials ** 2 going down, and 1 / trials going up.
+    predicted += 2 * np.maximum(counts[0] - powers, 0) - np.maximum(powers - counts[-1], 0)
+    enough = np.minimum(np.flatnonzero(predicted > allowed).max(initial=0) + 1, len(powers) - 1)
+    between = powers[enough - 1] + predicted[enough - 1] - allowed
+    return float(min(between, powers[enough]))
 
 
 class _Step(NamedTuple):
@@ -161,7 +183,7 @@ def convergence(
     prizes: ArrayLike,
     *,
     model: ModelLike = "harville",
-    method: str = "auto",
+    method: str | Estimator = "auto",
     reference: ModelLike | ArrayLike | None = None,
     trials: ArrayLike | None = None,
     replicates: int = 100,
@@ -179,8 +201,8 @@ def convergence(
         The prizes, first place first.
     model : str or Model, default "harville"
         The model to simulate.
-    method : str, default "auto"
-        How to sample it, as in ``simulate``.
+    method : str or callable, default "auto"
+        How to sample it, as in ``simulate``: a name, or an estimator of your own.
     reference : str, Model or array_like, optional
         The truth: a model to solve exactly, or one equity a player. By default, ``model``.
     trials : array_like of int, optional
@@ -216,33 +238,34 @@ def convergence(
     >>> round(study.trials_for(1.0), -6)
     2000000
     """
-    chips, solver = as_stacks(stacks), as_model(model)
-    ladder = as_prizes(prizes, len(chips))
+    job, seed = as_job(stacks, prizes, model, method, 0), as_seed(rng)
     replicates = as_count(replicates, "replicates", least=3, most=MAX_REPLICATES)
-    sampler = plan(solver, chips, ladder, 0, method)[0]
+    sampler = job.sampler()
     counts = _default_ladder(sampler, replicates) if trials is None else _as_ladder(trials)
     check_affordable(sampler, sum(counts) * replicates)
     try:
-        truth = Reference.solve(solver if reference is None else reference, chips, ladder)
+        truth = Reference.solve(
+            job.model if reference is None else reference, job.stacks, job.prizes
+        )
     except NoExactSolver as error:
         cause = str(error).removesuffix(" use simulate")
         advice = " name another reference, such as harville" if cause != str(error) else ""
         raise NoExactSolver(cause + advice) from None
 
-    run = partial(simulate, chips, ladder, model=solver, method=method, places=0)
-    seeds = random_words(as_generator(rng), (len(counts), replicates, 2))
+    run = partial(play, job, save=None, workers=1, progress=False)
+    seeds = random_words(as_generator(seed), (len(counts), replicates, 2))
     tasks = (
-        partial(run, trials=count, rng=seed)
+        partial(run, Goal(count, None), as_seed(words))
         for count, row in zip(counts, seeds, strict=True)
-        for seed in row
+        for words in row
     )
     with (
         progress_bar(f"convergence ({sampler.method})", progress) as show,
-        closing(in_order(tasks, as_workers(workers), 64 * len(chips))) as results,
+        closing(in_order(tasks, as_workers(workers), 128 * len(job.stacks))) as results,
     ):
         runs = _shown(results, show, sum(counts) * replicates)
         steps = [_measure(islice(runs, replicates), truth) for _ in counts]
-    return _summarise(steps, truth, solver.name, sampler, replicates)
+    return _summarise(steps, truth, job.model.name, sampler, replicates, seed)
 
 
 def _shown(
@@ -265,19 +288,21 @@ def _measure(runs: Iterable[Simulation], reference: Reference) -> _Step:
         inside = (low - slack <= exact) & (exact <= high + slack)
         # A player whose prize is certain would only flatter the coverage.
         covered.append(inside[high > low].mean() if (high > low).any() else inside.mean())
-        tally = run._estimate.to_tally()
+        tally = run._run.progress.tally
         pooled = tally if pooled is None else pooled + tally
     assert pooled is not None
     count, mean_square = len(squares), float(np.mean(squares))
     variance = max(mean_square - np.mean((errors / count) ** 2), 0) * count / (count - 1)
-    estimate = Estimate.from_tally(pooled, run._estimate.lowest, run._estimate.highest)
+    estimate, trend = replace(
+        run._run, progress=replace(run._run.progress, tally=pooled)
+    ).estimates()
     return _Step(
         run.trials,
         mean_square,
         float(np.std(np.divide(squares, mean_square or 1), ddof=1)) / math.sqrt(count),
         variance,
         float(np.mean(covered)),
-        table_pvalue(estimate, reference),
+        judge(estimate, trend, run.stacks, reference, _PLATEAU_ALPHA).pvalue,
         bool(
             np.ptp(squares) == 0
             and variance <= 1e-12 * mean_square
@@ -287,7 +312,12 @@ def _measure(runs: Iterable[Simulation], reference: Reference) -> _Step:
 
 
 def _summarise(
-    steps: Sequence[_Step], reference: Reference, model: str, sampler: Sampler, replicates: int
+    steps: Sequence[_Step],
+    reference: Reference,
+    model: str,
+    sampler: Sampler,
+    replicates: int,
+    seed: int,
 ) -> Convergence:
     trials, mean_square, relative_error, variance, coverage, pvalues, saw_nothing = map(
         np.array, zip(*steps, strict=True)
@@ -307,9 +337,6 @@ def _summarise(
         raise InputError("trials must hold at least two different counts")
     slope_weights = centred / (centred @ centred)
     bias = np.sqrt(np.maximum(mean_square - variance, 0))
-    # Independent trials have a known rate. Quasi-random ones do at least as well, by how much
-    # only the fit can say.
-    fitted = float(slope_weights @ np.log(np.maximum(variance, rounding))) / 2
     return Convergence(
         model=model,
         method=sampler.method,
@@ -323,7 +350,8 @@ def _summarise(
         rate=float(slope_weights @ np.log(mean_square)) / 2,
         rate_standard_error=float(np.linalg.norm(slope_weights * relative_error)) / 2,
         plateau=float(bias[-1]) if pvalues[-1] < _PLATEAU_ALPHA else None,
-        _noise_rate=min(fitted, -0.5) if sampler.replicated else -0.5,
+        _noise_rate=None if sampler.replicates else -0.5,
+        seed=seed,
         reference_bound=reference.bound,
     )
 

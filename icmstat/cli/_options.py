@@ -60,12 +60,10 @@ class Table:
     prizes: Floats
 
 
-stacks_option = click.option(
-    "--stacks", required=True, help="Chip counts: a list such as 5000,3000,1500, a file, or -."
-)
-prizes_option = click.option(
-    "--prizes", required=True, help="Prizes from first place down: a list, a file, or -."
-)
+STACKS_HELP = "Chip counts: a list such as 5000,3000,1500, a file, or -."
+PRIZES_HELP = "Prizes from first place down: a list, a file, or -."
+stacks_option = click.option("--stacks", required=True, help=STACKS_HELP)
+prizes_option = click.option("--prizes", required=True, help=PRIZES_HELP)
 _READING = {
     "decimal": click.option(
         "--decimal", type=click.Choice(DECIMAL_MARKS), help="The decimal mark, if it is unclear."

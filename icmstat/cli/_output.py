@@ -5,9 +5,7 @@ import io
 import json
 import math
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +16,8 @@ import numpy as np
 
 from icmstat._checks import InputError
 from icmstat._results import Result, printable
+from icmstat._version import __version__
+from icmstat.io._files import replace_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,18 +34,11 @@ class Output:
     figure_path: str | None = None
 
     def __post_init__(self) -> None:
-        paths = [Path(path) for path in (self.path, self.figure_path) if path is not None]
-        for path in paths:
-            if any(_same_file(path, source) for source in _input_arguments()):
-                raise InputError(f"cannot write {path}: it is also an input")
-            if path.is_dir():
-                raise InputError(f"cannot write {path}: it is a folder")
-            if not path.parent.is_dir():
-                raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if len({path.resolve() for path in paths}) < len(paths):
-            raise InputError("--output and --plot name the same file")
-        if self.figure_path is not None and paths[-1].suffix.lower() not in _FIGURE_FORMATS:
-            raise InputError(f"--plot {self.figure_path} must end in {', '.join(_FIGURE_FORMATS)}")
+        check_writable({"--output": self.path, "--plot": self.figure_path})
+        if (path := self.figure_path) is not None and Path(
+            path
+        ).suffix.lower() not in _FIGURE_FORMATS:
+            raise InputError(f"--plot {path} must end in {', '.join(_FIGURE_FORMATS)}")
 
     def write(self, result: Result, draw: "Callable[[], Axes] | None" = None) -> None:
         """Render everything first, so that a failure leaves existing files as they were."""
@@ -55,13 +48,26 @@ class Output:
             picture = io.BytesIO()
             figure: Any = draw().figure
             figure.savefig(picture, format=Path(self.figure_path).suffix[1:].lower(), dpi=150)
-            _replace(self.figure_path, picture.getvalue())
+            replace_file(self.figure_path, picture.getvalue())
         if self.path in (None, "-"):
             encoding = sys.stdout.encoding or "utf-8"
             sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
             sys.stdout.flush()
         elif self.path:
-            _replace(self.path, text.encode(errors="backslashreplace"))
+            replace_file(self.path, text.encode(errors="backslashreplace"))
+
+
+def check_writable(by_flag: dict[str, str | None]) -> None:
+    paths = [Path(path) for path in by_flag.values() if path is not None]
+    for path in paths:
+        if any(_same_file(path, source) for source in _input_arguments()):
+            raise InputError(f"cannot write {path}: it is also an input")
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError(f"{' and '.join(by_flag)} name the same file")
 
 
 def _input_arguments() -> list[str]:
@@ -72,23 +78,6 @@ def _input_arguments() -> list[str]:
 
 def _same_file(path: Path, text: str) -> bool:
     return path.is_file() and os.path.isfile(text) and path.samefile(text)
-
-
-def _replace(name: str, content: bytes) -> None:
-    """Swap in the whole file or none of it."""
-    if Path(name).exists() and not Path(name).is_file():
-        Path(name).write_bytes(content)  # a device or a pipe
-        return
-    path = Path(name).resolve()
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".icmstat") as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content)
-            if path.exists():
-                shutil.copymode(path, draft)
-            os.replace(draft, path)
-    except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror}") from None
 
 
 def _table(result: Result) -> str:
@@ -112,7 +101,12 @@ def _plain(value: Any) -> Any:
 
 
 def _json(result: Result) -> str:
-    return json.dumps(_plain(result._facts()) | {"rows": _rows(result)}, indent=2) + "\n"
+    return (
+        json.dumps(
+            _plain(result._facts()) | {"version": __version__, "rows": _rows(result)}, indent=2
+        )
+        + "\n"
+    )
 
 
 def _csv(result: Result) -> str:

@@ -36,6 +36,8 @@ class _Plan(Result):
     def summary(self) -> str:
         trials = self._trials_needed()
         needs = "is out of reach" if trials is None else f"takes about {trials:,} trials"
+        if trials is not None and self.study._noise_rate is None and trials > self.study.trials[-1]:
+            needs += ", or fewer: past the study's last count, this errs on the safe side"
         return f"{self.study.summary()}\nAn error of {self.error:g} {needs}."
 
     def _facts(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The commands ``equity``, ``simulate`` and ``compare``."""
+"""The commands ``equity`` and ``compare``."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -72,32 +72,6 @@ def equity(table: Table, model: Model, output: Output) -> None:
 @table_options
 @model_options
 @method_option
-@stop_options
-@run_options
-@output_options(plot=False)
-def simulate(
-    table: Table,
-    model: Model,
-    method: str,
-    stop: dict[str, Any],
-    run: dict[str, Any],
-    output: Output,
-) -> None:
-    """Estimate equities by simulation, with errors.
-
-    \b
-    Example:
-      icmstat simulate --stacks 5000,3000,1500,500 --prizes 50,30,20 --model ruin --seed 1
-    """
-    output.write(
-        icmstat.simulate(table.stacks, table.prizes, model=model, method=method, **stop, **run)
-    )
-
-
-@click.command()
-@table_options
-@model_options
-@method_option
 @click.option(
     "--reference",
     type=MODEL_NAMES,
@@ -132,4 +106,4 @@ def compare(
     output.write(check, lambda: icmstat.plot.comparison(check))
 
 
-COMMANDS = (equity, simulate, compare)
+COMMANDS = (equity, compare)

@@ -16,9 +16,9 @@ from icmstat.holdem._outcomes import pot_shares, wins_and_ties
 from icmstat.holdem._range import Range
 from icmstat.holdem._sampled import hand_sampler
 from icmstat.holdem._spot import as_spot, check_can_be_dealt
-from icmstat.sampling._engine import as_stopping_rule, sample
+from icmstat.sampling._engine import as_goal, sample
 from icmstat.sampling._estimate import Estimate
-from icmstat.sampling._seeds import Seed
+from icmstat.sampling._seeds import Seed, as_seed
 from icmstat.sampling._workers import Workers, run_all
 
 MAX_EXACT_SECONDS = 3600
@@ -49,6 +49,8 @@ class HandEquity(Result):
         The chance of splitting it.
     standard_error : ndarray
         The standard error of ``equity``; 0 if exact.
+    seed : int or None
+        Pass it as ``rng`` to repeat the sampling; None if exact.
     """
 
     ranges: tuple[str, ...]
@@ -61,6 +63,7 @@ class HandEquity(Result):
     tie: Floats
     standard_error: Floats
     _estimate: Estimate | None = field(repr=False)
+    seed: int | None = None
 
     _formats = {
         "combos": ",d",
@@ -97,7 +100,7 @@ class HandEquity(Result):
         return f"{how}, {f'on {self.board}' if self.board else 'before the flop'}."
 
     def _facts(self) -> dict[str, Any]:
-        return {"board": self.board, "method": self.method, "trials": self.trials}
+        return {name: getattr(self, name) for name in ("board", "method", "trials", "seed")}
 
 
 def equity(
@@ -152,7 +155,7 @@ def equity(
     ('exact', array([0.6737, 0.3263]))
     """
     check_choice(method, "method", ("auto", "exact", "sample"))
-    trials, target_se = as_stopping_rule(trials, target_se)
+    goal = as_goal(trials, target_se)
     spot = as_spot(ranges, board, dead)
     check_can_be_dealt(spot)
     facts = spot.labels, card_text(spot.board), spot.sizes
@@ -161,17 +164,12 @@ def equity(
         if method == "exact" or plan.seconds <= _CHEAP_SECONDS:
             share, win, tie = _enumerate(plan, workers, progress)
             return HandEquity(*facts, "exact", 0, share, win, tie, np.zeros(spot.seats), None)
-    estimate, totals = sample(
-        hand_sampler(spot),
-        trials=trials,
-        target_se=target_se,
-        rng=rng,
-        workers=workers,
-        progress=progress,
-    )
-    win, tie = totals / estimate.trials
-    error = estimate.standard_error
-    return HandEquity(*facts, "sample", estimate.trials, estimate.mean, win, tie, error, estimate)
+    sampler = hand_sampler(spot)
+    run = sample(sampler, goal, as_seed(rng), workers=workers, progress=progress)
+    estimate = Estimate.from_tally(run.tally, sampler.lowest, sampler.highest)
+    win, tie = run.tally.totals / estimate.trials
+    shares = estimate.mean, win, tie, estimate.standard_error
+    return HandEquity(*facts, "sample", estimate.trials, *shares, estimate, run.seed)
 
 
 def pot_odds(pot: float, call: float) -> float:

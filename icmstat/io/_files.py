@@ -1,8 +1,11 @@
-"""Read a whole file, up to a limit on its size."""
+"""Read a whole file, up to a limit on its size, and write one whole or not at all."""
 
 import os
+import shutil
 import sys
+import tempfile
 from contextlib import nullcontext
+from pathlib import Path
 
 from icmstat._checks import InputError, quote
 
@@ -21,3 +24,24 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES // 10**6} MB for a file")
     return content
+
+
+def replace_file(name: str | os.PathLike[str], content: bytes) -> None:
+    """Swap in the whole file or none of it."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"the path must be text or a Path, not {quote(name)}")
+    try:
+        if Path(name).exists() and not Path(name).is_file():
+            Path(name).write_bytes(content)  # a device or a pipe
+            return
+        path = Path(name).resolve()
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".icmstat") as folder:
+            with open(draft := Path(folder, "draft"), "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
+            os.replace(draft, path)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot write {name}: {getattr(error, 'strerror', error)}") from None

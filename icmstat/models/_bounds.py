@@ -5,6 +5,8 @@ from typing import Any
 from icmstat._checks import Floats
 from icmstat.models._conventions import for_live_players
 from icmstat.models._model import Model, checked_bound
+from icmstat.models.harville._model import Harville
+from icmstat.models.weitzman._model import Weitzman
 
 # An answer within this share of the prize pool is called exact.
 EXACT_BOUND = 1e-6
@@ -14,6 +16,13 @@ def share_bound(model: Model, stacks: Floats) -> float:
     """Return the most that an equity may be off under any prizes, as a share of the pool."""
     model, live = for_live_players(model, stacks)
     return checked_bound(model, live) if len(live) > 1 else 0.0
+
+
+def largest_bound(model: Model, tables: Floats) -> float:
+    """Return the largest ``share_bound`` of a batch."""
+    if type(model).error_bound is Model.error_bound or type(model) in (Harville, Weitzman):
+        tables = tables[:1]  # Their bound is the same everywhere.
+    return max(share_bound(model, stacks) for stacks in tables)
 
 
 def money_bound(model: Model, stacks: Floats, prizes: Floats) -> float:

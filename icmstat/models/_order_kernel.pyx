@@ -12,6 +12,21 @@ def count_places(const int32_t[:, ::1] orders, int64_t[:, ::1] counts):
                 counts[orders[trial, place], place] += 1
 
 
+def pay_trend(const int32_t[:, ::1] orders, const double[::1] prizes, const double[::1] weights):
+    """Weigh each trial's prizes by their winners. Return the sum of that, and of its square."""
+    cdef Py_ssize_t trial, place
+    cdef double total = 0, squares = 0, even, odd
+    with nogil:
+        for trial in range(orders.shape[0]):
+            # Two sums, so that each addition need not wait for the one before.
+            even = odd = 0
+            for place in range(prizes.shape[0]):
+                even, odd = odd, even + prizes[place] * weights[orders[trial, place]]
+            total += even + odd
+            squares += (even + odd) ** 2
+    return total, squares
+
+
 def pay_places(
     const int32_t[:, ::1] orders, const double[::1] prizes, double[::1] sums, double[::1] squares
 ):

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from icmstat._checks import MAX_TABLE_CELLS, Floats, InputError, Integers, as_count, as_stacks
 from icmstat.models import _order_kernel
+from icmstat.models._trend import bounds_with_trend
 from icmstat.sampling._engine import Sampler, check_affordable
 from icmstat.sampling._estimate import Tally
 from icmstat.sampling._seeds import Seed, as_generator, kernel_seed
@@ -28,6 +29,7 @@ class Tournament:
     stacks: Floats
     prizes: Floats
     places: int  # columns of the place table
+    trend: Floats  # [player]: the weights of the trend
 
     @property
     def players(self) -> int:
@@ -37,6 +39,15 @@ class Tournament:
     def depth(self) -> int:
         """How many places of each order are needed."""
         return max(len(self.prizes), self.places)
+
+    def bounds(self, lowest: Floats | None = None, highest: Floats | None = None) -> Floats:
+        """Return a ``Sampler``'s lowest and highest; by default, those of the prizes."""
+        return bounds_with_trend(
+            np.zeros(self.players) if lowest is None else lowest,
+            np.full(self.players, self.prizes.max()) if highest is None else highest,
+            self.trend,
+            float(self.prizes.sum()),
+        )
 
 
 def seeded(kernel: Callable[[Integers, Integers], None]) -> FillOrders:
@@ -69,12 +80,13 @@ class OrderSource(NamedTuple):
 
 def order_sampler(tournament: Tournament, source: OrderSource) -> Sampler:
     """Build the sampler that pays each drawn order its prizes."""
+    lowest, highest = tournament.bounds()
     return Sampler(
         source.method,
         OrderTally(tournament, source.fill),
         source.seconds_per_trial,
-        lowest=np.zeros(tournament.players),
-        highest=np.full(tournament.players, tournament.prizes.max()),
+        lowest,
+        highest,
         cells=tournament.players * tournament.places,
     )
 
@@ -92,7 +104,7 @@ def draw_from(
         raise InputError("draw_orders takes two or more stacks, all above 0")
     places = as_count(places, "places", most=len(chips))
     trials = as_count(trials, "trials", most=MAX_TABLE_CELLS // places)
-    tournament = Tournament(chips, np.ones(1), places)
+    tournament = Tournament(chips, np.ones(1), places, np.zeros(len(chips)))
     source = source_for(tournament)
     check_affordable(order_sampler(tournament, source), trials)
     orders = np.empty((trials, places), np.int32)
@@ -110,17 +122,19 @@ class OrderTally:
     def __call__(self, trials: int, rng: np.random.Generator) -> Tally:
         tournament, prizes = self.tournament, self.tournament.prizes
         counts = np.zeros((tournament.players, tournament.places), np.int64)
-        sums, squares = np.zeros((2, tournament.players))
-        counts_suffice = tournament.places >= len(prizes)
+        sums, squares = moments = np.zeros((2, tournament.players + 1))
+        counts_suffice, has_trend = tournament.places >= len(prizes), tournament.trend.any()
         for orders in order_blocks(tournament, trials):
             self.fill(orders, rng)
             _order_kernel.count_places(orders, counts)
             if not counts_suffice:
                 _order_kernel.pay_places(orders, prizes, sums, squares)
+            if has_trend:
+                moments[:, -1] += _order_kernel.pay_trend(orders, prizes, tournament.trend)
         totals = counts.astype(float)
         if counts_suffice:
             # Not a matrix product: BLAS may split a sum by its thread count, and change the bits.
-            sums, squares = (
+            sums[:-1], squares[:-1] = (
                 np.einsum("ij,j", totals[:, : len(prizes)], p) for p in (prizes, prizes**2)
             )
         return Tally.from_sums(trials, sums, squares, totals)

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+import os
+from dataclasses import replace
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, Integers, as_prizes, as_stacks, check_cells
-from icmstat._results import Result, names_of, player_column
-from icmstat.models._conventions import as_places, for_live_players, seat_busted
-from icmstat.models._ladders import every_place, paid_places
-from icmstat.models._model import Model
-from icmstat.models._orders import OrderSource, Tournament, order_sampler
+from icmstat._checks import InputError, as_prizes, as_stacks, check_cells, quote
+from icmstat._results import names_of
+from icmstat.models._conventions import as_places
+from icmstat.models._estimators import Estimator, name_of
+from icmstat.models._ladders import paid_places
 from icmstat.models._registry import ModelLike, as_model
-from icmstat.sampling._engine import Sampler, sample
-from icmstat.sampling._estimate import Estimate
-from icmstat.sampling._seeds import Seed
+from icmstat.models._run import Job
+from icmstat.models._simulation import Simulation, play, result_of
+from icmstat.models._storage import AbsentModel, load_run
+from icmstat.sampling._engine import as_goal
+from icmstat.sampling._seeds import Seed, as_seed
 from icmstat.sampling._workers import Workers
 
 # Every chunk carries a place table, so the limits are lower than for an exact one.
@@ -25,84 +25,19 @@ MAX_SIMULATED_CELLS = 10_000_000
 DEFAULT_SIMULATED_CELLS = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Simulation(Result):
-    """The result of `simulate`.
-
-    Attributes
-    ----------
-    stacks, prizes : ndarray
-        What was simulated.
-    names : tuple of str or None
-        The players' names, if the stacks had any.
-    model : Model
-        The model that was simulated.
-    method : str
-        The estimator that ran, with "auto" resolved.
-    trials : int
-        How many tournaments were played.
-    equity, standard_error : ndarray of shape (players,)
-        Each player's estimate and its error, in the prizes' unit.
-    finish_probabilities : ndarray of shape (players, places) or None
-        How often each player took each place; None if the table was left out.
-    """
-
-    stacks: Floats
-    prizes: Floats
-    names: tuple[str, ...] | None
-    model: Model
-    method: str
-    trials: int
-    equity: Floats
-    standard_error: Floats
-    finish_probabilities: Floats | None = field(repr=False)
-    _estimate: Estimate = field(repr=False)
-
-    def confidence_interval(self, confidence_level: float = 0.95) -> tuple[Floats, Floats]:
-        """Return limits on each player's equity. They hold for rare cashes too.
-
-        Parameters
-        ----------
-        confidence_level : float, default 0.95
-            How often each player's interval should hold the truth.
-
-        Returns
-        -------
-        low, high : ndarray of shape (players,)
-            The limits.
-        """
-        return self._estimate.interval(confidence_level)
-
-    def to_dict(self) -> dict[str, Any]:
-        low, high = self.confidence_interval()
-        return {
-            "player": player_column(self.names, len(self.stacks)),
-            "stack": self.stacks,
-            "equity": self.equity,
-            "standard_error": self.standard_error,
-            "low_95": low,
-            "high_95": high,
-        }
-
-    def summary(self) -> str:
-        return f"{self.model.name}, {self.trials:,} trials by method '{self.method}'."
-
-    def _facts(self) -> dict[str, Any]:
-        return {"model": self.model.name, "method": self.method, "trials": self.trials}
-
-
 def simulate(
     stacks: ArrayLike,
     prizes: ArrayLike,
     *,
     model: ModelLike = "harville",
-    method: str = "auto",
+    method: str | Estimator = "auto",
     places: int | None = None,
     trials: int | None = None,
     target_se: float | None = None,
     rng: Seed = None,
     workers: Workers = 1,
     progress: bool = False,
+    save: str | os.PathLike[str] | None = None,
 ) -> Simulation:
     """Estimate each player's equity by playing the tournament out many times.
 
@@ -118,10 +53,12 @@ def simulate(
         ignored.
     model : str or Model, default "harville"
         "harville", "weitzman", "ruin", or a `Model` that defines ``draw_orders``.
-    method : str, default "auto"
+    method : str or callable, default "auto"
         The estimator. Harville has "plain", "conditional" and "sobol", in rising order of accuracy
         for the time spent. Ruin has "chips", the literal game, and "diffusion", its limit for many
         chips. Other models have "plain". "auto" is "plain", or for ruin the more fitting one.
+        A function ``f(stacks, prizes, trials, rng)`` that returns one estimate a player is called
+        64 times or more, and the errors come from the spread of its answers.
     places : int, optional
         The width of the place table; 0 leaves it out. By default it covers the paid places, and is
         left out past a million cells.
@@ -130,11 +67,13 @@ def simulate(
     target_se : float, optional
         Stop when every player's standard error is at most this, in the prizes' unit.
     rng : int, numpy.random.Generator or None, optional
-        A seed, or any NumPy generator. None takes a fresh seed.
+        A seed, or any NumPy generator. None takes a fresh seed. The result records it.
     workers : int or concurrent.futures.Executor, default 1
         A thread count, -1 for all cores, or an executor. The result has the same bits for any.
     progress : bool, default False
         Show a bar on standard error.
+    save : path, optional
+        Keep the run in this file: every 20 seconds, on Ctrl-C or an error, and at the end.
 
     Returns
     -------
@@ -147,69 +86,65 @@ def simulate(
     >>> sim.equity.round(), bool(sim.standard_error.max() <= 0.05)
     (array([38., 31., 23.,  8.]), True)
     """
+    job = as_job(stacks, prizes, model, method, places)
+    goal = as_goal(trials, target_se)
+    return play(job, goal, as_seed(rng), save=save, workers=workers, progress=progress)
+
+
+def load_simulation(
+    path: str | os.PathLike[str], *, model: ModelLike | None = None, method: Estimator | None = None
+) -> Simulation:
+    """Read a run that `Simulation.save` wrote. It extends to the same bits as if never saved.
+
+    Parameters
+    ----------
+    path : path
+        The file.
+    model : Model, optional
+        The run's model, if it was one of your own. Only `Simulation.extend` needs it.
+    method : callable, optional
+        Likewise the run's estimator.
+
+    Returns
+    -------
+    Simulation
+        The run, as far as it had come.
+
+    Examples
+    --------
+    >>> simulate([5000, 3000, 1500, 500], [50, 30, 20], trials=1000, rng=1).save("run.npz")
+    >>> load_simulation("run.npz").extend(trials=3000).trials
+    3000
+    """
+    run = load_run(path)
+    job = run.job
+    if model is not None:
+        if (solver := as_model(model)).name != job.model.name:
+            raise InputError(f"{path} is a run of {job.model.name}, not of {solver.name}")
+        job = replace(job, model=solver) if isinstance(job.model, AbsentModel) else job
+    if method is not None:
+        if not (callable(method) and callable(job.method) and name_of(method) == run.method):
+            given = name_of(method) if callable(method) else method
+            raise InputError(f"{path} is a run by method {quote(run.method)}, not {quote(given)}")
+        job = replace(job, method=method)
+    return result_of(replace(run, job=job))
+
+
+def as_job(
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    model: ModelLike,
+    method: str | Estimator,
+    places: int | None,
+) -> Job:
     chips = as_stacks(stacks).copy()
     ladder = as_prizes(prizes, len(chips)).copy()
-    solver = as_model(model)
+    if callable(method):
+        if places:
+            raise InputError("a method of your own gives no place table; leave places out")
+        places = 0
     columns = _table_width(places, len(chips), len(paid_places(ladder)))
-    live = chips > 0
-    sampler, floor, unit = plan(solver, chips, ladder, columns, method)
-    estimate, counts = sample(
-        sampler,
-        trials=trials,
-        target_se=target_se,
-        rng=rng,
-        workers=workers,
-        progress=progress,
-        unit=unit,
-    )
-
-    def in_money(values: Floats, offset: float, busted: float) -> Floats:
-        everyone = np.full(len(chips), busted)
-        everyone[live] = offset + unit * values
-        return everyone
-
-    consolation = float(ladder[live.sum() :].sum() / max((~live).sum(), 1))
-    estimate = replace(
-        estimate,
-        mean=in_money(estimate.mean, floor, consolation),
-        spread=in_money(estimate.spread, 0.0, 0.0),
-        lowest=in_money(estimate.lowest, floor, consolation),
-        highest=in_money(estimate.highest, floor, consolation),
-    )
-    return Simulation(
-        stacks=chips,
-        prizes=ladder,
-        names=names_of(stacks),
-        model=solver,
-        method=sampler.method,
-        trials=estimate.trials,
-        equity=estimate.mean,
-        standard_error=estimate.standard_error,
-        finish_probabilities=seat_busted(counts / estimate.trials, live, columns)
-        if columns
-        else None,
-        _estimate=estimate,
-    )
-
-
-def plan(
-    model: Model, stacks: Floats, prizes: Floats, places: int, method: str
-) -> tuple[Sampler, float, float]:
-    """Return the sampler for the live players, the prize they are sure of, and what it counts in.
-
-    Only what lies above the sure prize is sampled, which keeps the sums of squares accurate.
-    """
-    model, stacks = for_live_players(model, stacks)
-    payouts = every_place(prizes, len(stacks))
-    floor, unit = float(payouts.min()), float(np.ptp(payouts)) or 1.0
-    tournament = Tournament(stacks, paid_places((payouts - floor) / unit), min(places, len(stacks)))
-    if len(stacks) == 1:
-        return order_sampler(tournament, OrderSource("plain", _lone_winner, 1e-9)), floor, unit
-    return model._sampler(tournament, method), floor, unit
-
-
-def _lone_winner(orders: Integers, rng: np.random.Generator) -> None:
-    orders[:] = 0
+    return Job(chips, ladder, names_of(stacks), as_model(model), method, columns)
 
 
 def _table_width(places: int | None, players: int, paid: int) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from icmstat._checks import InputError, as_count
 from icmstat._results import amount, player_column
 from icmstat.analysis._compare import Comparison
-from icmstat.models._simulate import Simulation
+from icmstat.models._simulation import Simulation
 from icmstat.plot._style import (
     GUIDE,
     MOST_NAMED_PLAYERS,

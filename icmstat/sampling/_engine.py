@@ -7,9 +7,10 @@ chunks are merged in order. That is why one seed gives the same bits everywhere 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeAlias
+from itertools import islice, repeat
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from icmstat._checks import Floats, InputError, as_count, as_number
 from icmstat._results import duration
 from icmstat.sampling._estimate import Estimate, Tally
 from icmstat.sampling._progress import progress_bar
-from icmstat.sampling._seeds import Seed, as_generator, random_words
+from icmstat.sampling._seeds import entropy_of
 from icmstat.sampling._workers import Workers, as_workers, in_order
 
 # Runs a number of trials.
@@ -26,11 +27,13 @@ Draw: TypeAlias = Callable[[int, np.random.Generator], Tally]
 MAX_TRIALS = 10**12
 MAX_SECONDS = 30 * 86_400
 CHUNK_SECONDS = 0.02
-REPLICATES = 16
 _DEFAULT_SECONDS = 10.0
 _MOST_DEFAULT_SECONDS = 60.0
 _FEWEST_TO_STOP = 100
 _SECONDS_PER_CELL = 5e-8
+# All replicates of a run have one length. If a longer goal calls for replicates this many times as
+# long, they are worth more than all that was done, and the run starts afresh.
+_WORTH_RESTARTING = 16
 
 
 @dataclass(frozen=True)
@@ -43,70 +46,95 @@ class Sampler:
     lowest: Floats  # the least and the most that one trial can give
     highest: Floats
     cells: int = 0  # the size of a tally's totals
-    replicated: bool = False  # each draw is one observation, not one a trial
+    replicates: int = 0  # if any, each draw is one observation, and a run needs this many
+    shortest_replicate: int = 1
     default_trials: int = 100_000
     max_seconds: float = MAX_SECONDS
     advice: str = "ask for fewer trials"
 
 
-def as_stopping_rule(trials: Any, target_se: Any) -> tuple[int | None, float | None]:
-    return (
+class Goal(NamedTuple):
+    """Stop at whichever comes first. With neither, a sampler's default applies."""
+
+    trials: int | None
+    target_se: float | None
+
+
+def as_goal(trials: Any, target_se: Any) -> Goal:
+    return Goal(
         None if trials is None else as_count(trials, "trials", least=2, most=MAX_TRIALS),
         None if target_se is None else as_number(target_se, "target_se", positive=True),
     )
 
 
+@dataclass(frozen=True)
+class Progress:
+    """All that a run needs in order to go on."""
+
+    seed: int
+    goal: Goal
+    chunks: int
+    tally: Tally
+    finished: bool
+
+
 def sample(
     sampler: Sampler,
+    goal: Goal,
+    start: int | Progress,
     *,
-    trials: int | None,
-    target_se: float | None,
-    rng: Seed,
     workers: Workers,
     progress: bool,
     unit: float = 1.0,
-) -> tuple[Estimate, Floats]:
-    """Run until ``trials`` or ``target_se``, whichever comes first; return means and totals.
+    watch: Callable[[Progress], None] = lambda state: None,
+) -> Progress:
+    """Run to a goal, from a seed or from where an earlier run stopped.
 
-    ``unit`` is what a sampled value of 1 is worth in the terms of ``target_se``.
+    ``unit`` is what a sampled value of 1 is worth in the terms of the goal. ``watch`` sees the
+    state after each chunk.
     """
     workers = as_workers(workers)
-    trials, target_se = as_stopping_rule(trials, target_se)
-    if target_se is not None:
-        target_se /= unit
-    elif trials is None:
-        affordable = int(_DEFAULT_SECONDS / sampler.seconds_per_trial)
-        trials = max(_FEWEST_TO_STOP, min(sampler.default_trials, affordable))
-        check_affordable(sampler, trials)
-        if (seconds := trials * sampler.seconds_per_trial) > _MOST_DEFAULT_SECONDS:
-            raise InputError(
-                f"even {trials} trials by method '{sampler.method}' would take about "
-                f"{duration(seconds)}; to go ahead, say how many trials you want"
-            )
-    check_affordable(sampler, trials if trials and target_se is None else _FEWEST_TO_STOP)
+    if goal == (None, None):
+        goal = Goal(_default_trials(sampler), None)
+    check_affordable(sampler, _FEWEST_TO_STOP if goal.target_se else goal.trials or 0)
+    seed, state = (start, None) if isinstance(start, int) else (start.seed, start)
+    if state and _trials_needed(sampler, goal, state.tally, unit) <= state.tally.trials:
+        return replace(state, goal=goal, finished=True)
+    state, sizes = _next_chunks(sampler, goal, state)
 
-    entropy = random_words(as_generator(rng), 4).tolist()
+    entropy = entropy_of(seed)
     tasks = (
         partial(_draw_chunk, sampler.draw, size, entropy, index)
-        for index, size in enumerate(_chunk_sizes(sampler, trials, target_se is not None))
+        for index, size in enumerate(sizes, state.chunks if state else 0)
     )
     result_bytes = 8 * (sampler.cells + 2 * len(sampler.lowest))
-    tally = None
     with (
         progress_bar(f"sampling ({sampler.method})", progress) as show,
         closing(in_order(tasks, workers, result_bytes)) as chunks,
     ):
         for chunk in chunks:
-            tally = chunk if tally is None else tally + chunk
-            goal = float(trials or math.inf)
-            if target_se is not None and _can_judge(sampler, tally):
-                goal = min(goal, _trials_to_reach(target_se, sampler, tally))
-                if goal <= tally.trials:
-                    break
-                check_affordable(sampler, goal)
-            show(tally.trials / goal)
-    assert tally is not None
-    return Estimate.from_tally(tally, sampler.lowest, sampler.highest), tally.totals
+            tally, done = (state.tally + chunk, state.chunks + 1) if state else (chunk, 1)
+            needed = _trials_needed(sampler, goal, tally, unit)
+            watch(state := Progress(seed, goal, done, tally, needed <= tally.trials))
+            if state.finished:
+                break
+            if goal.target_se and _can_judge(sampler, tally):
+                check_affordable(sampler, needed)
+            show(tally.trials / needed)
+    assert state is not None
+    return state
+
+
+def _default_trials(sampler: Sampler) -> int:
+    affordable = int(_DEFAULT_SECONDS / sampler.seconds_per_trial)
+    trials = max(_FEWEST_TO_STOP, min(sampler.default_trials, affordable))
+    check_affordable(sampler, trials)
+    if (seconds := trials * sampler.seconds_per_trial) > _MOST_DEFAULT_SECONDS:
+        raise InputError(
+            f"even {trials} trials by method '{sampler.method}' would take about "
+            f"{duration(seconds)}; to go ahead, say how many trials you want"
+        )
+    return trials
 
 
 def check_affordable(sampler: Sampler, trials: float) -> None:
@@ -124,32 +152,52 @@ def check_affordable(sampler: Sampler, trials: float) -> None:
 
 
 def _can_judge(sampler: Sampler, tally: Tally) -> bool:
-    return tally.observations >= (REPLICATES if sampler.replicated else _FEWEST_TO_STOP)
+    return tally.observations >= (sampler.replicates or _FEWEST_TO_STOP)
 
 
-def _trials_to_reach(target_se: float, sampler: Sampler, tally: Tally) -> float:
+def _trials_needed(sampler: Sampler, goal: Goal, tally: Tally, unit: float) -> float:
+    most = float(goal.trials or math.inf)
+    if tally.observations < 2:
+        most = max(most, 2.0 * tally.trials)
+    if goal.target_se is None or not _can_judge(sampler, tally):
+        return most
     estimate = Estimate.from_tally(tally, sampler.lowest, sampler.highest)
-    target_se = max(target_se, 1e-100)
+    target_se = max(goal.target_se / unit, 1e-100)
     usual = float(estimate.spread.max()) / math.sqrt(tally.observations) / target_se
     # The allowance for unseen outcomes falls as 1 / trials, the usual error as its square root.
-    return tally.trials * max(usual**2, float(estimate.standard_error.max()) / target_se)
+    return min(most, tally.trials * max(usual**2, float(estimate.standard_error.max()) / target_se))
 
 
-def _chunk_sizes(sampler: Sampler, trials: int | None, may_stop: bool) -> Iterator[int]:
+def _next_chunks(
+    sampler: Sampler, goal: Goal, state: Progress | None
+) -> tuple[Progress | None, Iterator[int]]:
+    """Return the state to go on from, and the sizes of the chunks that follow it."""
     # A chunk with a large tally must run long enough to be worth merging.
     seconds = max(CHUNK_SECONDS, _SECONDS_PER_CELL * (sampler.cells + len(sampler.lowest)))
-    full = max(1, int(seconds / sampler.seconds_per_trial))
-    left = trials or math.inf
-    if sampler.replicated:
-        # Quasi-random points come in powers of two, and gain the more the longer a replicate is.
-        longest = min(left / REPLICATES, full if may_stop else 16 * full)
-        size = full = 2 ** int(math.log2(max(longest, 1)))
-    else:
-        size = min(full, 1024) if may_stop else full
-    while left > 0:
-        yield size if sampler.replicated else int(min(size, left))
-        left -= size
+    full, total = max(1, int(seconds / sampler.seconds_per_trial)), goal.trials or math.inf
+    if not sampler.replicates:
+        growing = _growing(min(full, 1024) if goal.target_se else full, full)
+        sizes = islice(growing, state.chunks if state else 0, None)
+        return state, _covering(total - (state.tally.trials if state else 0), sizes, whole=False)
+    # Quasi-random points come in powers of two, and gain the more the longer a replicate is.
+    longest = min(total / sampler.replicates, full if goal.target_se else 16 * full)
+    size = 2 ** int(math.log2(max(longest, sampler.shortest_replicate)))
+    if state and size < _WORTH_RESTARTING * (earlier := state.tally.trials // state.chunks):
+        return state, _covering(total - state.tally.trials, repeat(earlier), whole=True)
+    return None, _covering(max(total, 2 * size), repeat(size), whole=True)
+
+
+def _growing(size: int, full: int) -> Iterator[int]:
+    while True:
+        yield size
         size = min(full, size + size // 2)
+
+
+def _covering(trials: float, sizes: Iterator[int], *, whole: bool) -> Iterator[int]:
+    while trials > 0:
+        size = next(sizes)
+        yield size if whole else int(min(size, trials))
+        trials -= size
 
 
 def _draw_chunk(draw: Draw, trials: int, entropy: list[int], index: int) -> Tally:

@@ -4,7 +4,7 @@ The sample variance says nothing of an outcome that has not come up yet. Everyth
 also uses the lowest and highest value that one trial can give.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -17,7 +17,7 @@ _NORMAL_BEYOND = 1e7
 
 @dataclass(frozen=True)
 class Tally:
-    """Running moments. An observation is one trial, or the mean of one quasi-random replicate."""
+    """Running moments. An observation is one trial, or the mean of one replicate of many."""
 
     trials: int
     observations: int
@@ -29,6 +29,10 @@ class Tally:
     def from_sums(cls, trials: int, sums: Floats, squares: Floats, totals: Floats) -> Self:
         mean = sums / trials
         return cls(trials, trials, mean, np.maximum(squares - sums * mean, 0), totals)
+
+    @classmethod
+    def of_replicate(cls, trials: int, mean: Floats, totals: Floats) -> Self:
+        return cls(trials, 1, mean, np.zeros(len(mean)), totals)
 
     def __add__(self, other: "Tally") -> "Tally":
         observations = self.observations + other.observations
@@ -54,9 +58,16 @@ class Estimate:
     lowest: Floats
     highest: Floats
 
+    def __getitem__(self, rows: slice) -> Self:
+        arrays = "mean", "spread", "lowest", "highest"
+        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
     @classmethod
     def from_tally(cls, tally: Tally, lowest: Floats, highest: Floats) -> Self:
         spread = np.sqrt(tally.scatter / max(tally.observations - 1, 1))
+        if tally.observations < tally.trials:
+            # A weighted estimator may leave the range of the prizes, and a wrong one must show.
+            lowest, highest = np.minimum(lowest, tally.mean), np.maximum(highest, tally.mean)
         mean = np.clip(tally.mean, lowest, highest)
         return cls(tally.trials, tally.observations, mean, spread, lowest, highest)
 
@@ -75,9 +86,23 @@ class Estimate:
         return -self._mirrored()._upper_limit(tail), self._upper_limit(tail)
 
     def pvalues(self, truth: Floats) -> Floats:
-        """Test each mean against ``truth``, both ways, by inverting ``interval``."""
+        """Test each mean against ``truth``, both ways. They hold far out in the tail."""
         tails = np.minimum(self._upper_tail(truth), self._mirrored()._upper_tail(-truth))
         return np.where(truth == self.mean, 1.0, np.minimum(2 * tails, 1.0))
+
+    def telling_gap(self, pvalue: float) -> Floats:
+        """Return about how far from each mean a truth must lie, to get this p-value."""
+        from scipy import special
+
+        score = -special.ndtri(pvalue / 2)
+        if self._is_replicated:
+            score = -special.stdtrit(self.observations - 1, pvalue / 2)
+        reach = np.maximum(self.highest - self.mean, self.mean - self.lowest)
+        return score * self._usual_error + (score**2 + 2) / 3 * reach / self.trials
+
+    @property
+    def _is_replicated(self) -> bool:
+        return self.observations < self.trials
 
     @property
     def _usual_error(self) -> Floats:
@@ -92,7 +117,7 @@ class Estimate:
         from scipy import special
 
         limit = self.highest.copy()
-        if self.observations < self.trials:
+        if self._is_replicated:
             student = -special.stdtrit(self.observations - 1, tail) * self._usual_error
             # Evenly spread points err by one too many or one too few across a jump, so an unseen
             # error may go either way by the whole span.
@@ -113,23 +138,32 @@ class Estimate:
         return limit
 
     def _upper_tail(self, truth: Floats) -> Floats:
-        """Return the ``tail`` at which the upper limit would equal ``truth``."""
+        """Return the chance of a mean this low, if ``truth`` is the true one.
+
+        A player's rare top prizes make that tail far heavier than the many small ones suggest. So
+        the trials are replaced by the most skewed ones with their mean and variance: all or
+        nothing, with all being ``highest``. Those get the exact binomial test.
+        """
         from scipy import special
 
-        excess = truth - self.mean
+        excess, trials = truth - self.mean, float(self.trials)
+        reach = self.highest - (self.lowest if self._is_replicated else self.mean)
         tail = (excess <= 0).astype(float)
-        if self.observations < self.trials:
-            rows = (excess > 0) & (truth <= self.highest)
-            score = excess[rows] / np.maximum(self._usual_error[rows], excess[rows] * 1e-30)
-            unseen = np.exp(-self.trials * excess[rows] / (self.highest - self.lowest)[rows])
-            tail[rows] = np.maximum(special.stdtr(self.observations - 1, -score), unseen)
-            return tail
-        rows, span, a, b, centre, deviation = self._beta()
-        chance = special.ndtr((centre - excess[rows] / span) / deviation)
-        skewed = np.minimum(a, b) < _NORMAL_BEYOND
-        below_top = np.clip((self.highest - truth)[rows] / span, 0, 1)
-        chance[skewed] = special.betainc(b[skewed], a[skewed], below_top[skewed])
-        tail[rows] = np.where(excess[rows] <= 0, 1.0, chance)
+        rows = (excess > 0) & (truth <= self.highest)
+        excess, reach = excess[rows] / reach[rows], reach[rows]
+        odds = (self._usual_error[rows] / reach) ** 2 * trials  # of a trial giving all
+        if not self._is_replicated:
+            odds *= (trials - 1) / trials
+        hits, misses = trials * odds / (1 + odds), trials / (1 + odds)
+        chance = special.ndtr(-excess * np.sqrt(trials / np.maximum(odds, 1e-300)))
+        skewed = np.minimum(hits, misses) < _NORMAL_BEYOND
+        true_share = np.minimum((odds + excess) / (1 + odds), 1)
+        chance[skewed] = special.betaincc(hits[skewed] + 1, misses[skewed], true_share[skewed])
+        if self._is_replicated:
+            # The variance itself is known only from a few replicates.
+            score = special.ndtri(np.maximum(chance, 1e-300))
+            chance = special.stdtr(self.observations - 1, score)
+        tail[rows] = chance
         return tail
 
     def _beta(self) -> tuple[np.ndarray, Floats, Floats, Floats, Floats, Floats]:

@@ -1,5 +1,6 @@
 """From whatever a user passes as ``rng`` to the random words that seed chunks and kernels."""
 
+import secrets
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,26 @@ from icmstat._checks import InputError, quote
 
 # Whatever numpy.random.default_rng takes, or a RandomState.
 Seed: TypeAlias = Any
+
+# A seed from here to twice this spells out the four words that its run's chunks are seeded from.
+_SPELLED_OUT = 1 << 256
+
+
+def as_seed(rng: Seed) -> int:
+    """Return a whole number that, passed as ``rng``, gives the same run."""
+    if rng is None:
+        return secrets.randbits(53)  # a number that any reader of JSON keeps whole
+    if isinstance(rng, int | np.integer) and rng >= 0:
+        return int(rng)
+    words = random_words(as_generator(rng), 4).tolist()
+    return _SPELLED_OUT + sum(word << 64 * index for index, word in enumerate(words))
+
+
+def entropy_of(seed: int) -> list[int]:
+    """Return the words that a run's chunks are seeded from."""
+    if seed // _SPELLED_OUT == 1:
+        return [seed >> 64 * index & 2**64 - 1 for index in range(4)]
+    return list(random_words(as_generator(seed), 4).tolist())
 
 
 def as_generator(rng: Seed) -> np.random.Generator:

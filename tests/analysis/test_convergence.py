@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oracles import FOUR, FOUR_HARVILLE, RUIN_AT_20_CHIPS, harville_places
+from oracles import FOUR, FOUR_HARVILLE, RUIN_AT_20_CHIPS, gamma_field, harville_places, ladder
 
 import icmstat
 
@@ -61,3 +61,15 @@ def test_workers_change_nothing():
 def test_bad_requests_are_named(options, message):
     with pytest.raises(icmstat.InputError, match=message):
         icmstat.convergence(**{"stacks": FOUR, "prizes": FOUR} | options)
+
+
+@pytest.mark.parametrize("gain", [3, 12])
+def test_sobol_reaches_the_error_that_was_planned(gain):
+    table = gamma_field(30), ladder(5)
+    study = icmstat.convergence(
+        *table, method="sobol", trials=[256, 1024, 4096], replicates=12, rng=1
+    )
+    asked, exact = study.rmse[1] / gain, icmstat.equity(*table)
+    options = {"method": "sobol", "trials": study.trials_for(asked)}
+    misses = [icmstat.simulate(*table, rng=seed, **options).equity - exact for seed in range(12)]
+    assert 0.4 * asked < np.sqrt(np.mean(np.square(misses))) < 1.2 * asked

@@ -5,7 +5,7 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from icmstat._native cimport total_of
+from icmstat._native cimport dot, total_of
 from icmstat.sampling._alias cimport build_alias, pick_alias, slots_for
 from icmstat.sampling._random cimport Stream, next_bits, next_uniform, open_stream
 
@@ -133,7 +133,8 @@ def draw_by_inversion(
 @cython.callspec("ICM_VECTOR")
 cdef void credit_order(
     const int32_t *order, const double *prizes, Py_ssize_t paid, const double *stacks,
-    Py_ssize_t players, double *credit, double *per_chip, double *sums, double *squares,
+    const double *trend, Py_ssize_t players, double *credit, double *per_chip, double *sums,
+    double *squares,
 ) noexcept nogil:
     cdef Py_ssize_t place, player
     cdef double chips, earned = 0
@@ -154,7 +155,8 @@ cdef void credit_order(
         credit[player] *= earned
     for place in range(paid - 1):
         credit[order[place]] = stacks[order[place]] * per_chip[place]
-    for player in range(players):
+    credit[players] = dot(credit, trend, players)
+    for player in range(players + 1):
         sums[player] += credit[player]
         squares[player] += credit[player] * credit[player]
 
@@ -162,16 +164,20 @@ cdef void credit_order(
 def credit_places(
     const double[::1] stacks,
     const double[::1] prizes,
+    const double[::1] trend,
     const int32_t[:, ::1] orders,
     double[::1] sums,
     double[::1] squares,
 ):
-    """Credit each prize after the first to the players still unplaced, by chip share."""
-    cdef double[::1] credit = np.empty(stacks.shape[0]), per_chip = np.empty(prizes.shape[0])
+    """Credit each prize after the first to the players still unplaced, by chip share.
+
+    The sums have one more entry, for the credits weighted by `trend`.
+    """
+    cdef double[::1] credit = np.empty(sums.shape[0]), per_chip = np.empty(prizes.shape[0])
     cdef Py_ssize_t trial
     with nogil:
         for trial in range(orders.shape[0]):
             credit_order(
-                &orders[trial, 0], &prizes[0], prizes.shape[0], &stacks[0], stacks.shape[0],
-                &credit[0], &per_chip[0], &sums[0], &squares[0],
+                &orders[trial, 0], &prizes[0], prizes.shape[0], &stacks[0], &trend[0],
+                stacks.shape[0], &credit[0], &per_chip[0], &sums[0], &squares[0],
             )

@@ -18,6 +18,7 @@ from icmstat.models._orders import (
     order_sampler,
     seeded,
 )
+from icmstat.models._trend import with_trend
 from icmstat.models.harville import _draw_kernel
 from icmstat.sampling._engine import Draw, Sampler
 from icmstat.sampling._estimate import Tally
@@ -28,6 +29,7 @@ _MOST_DRAWS_PER_PLACE = 8
 _MOST_SOBOL_DRAWS_PER_PLACE = 2.5
 # Later places take ordinary random numbers: scrambling a dimension costs more than it saves there.
 _SOBOL_DIMENSIONS = 256
+_SCRAMBLES = 16
 # SciPy loads its direction numbers on first use, into a table that threads share.
 _SOBOL_SETUP = threading.Lock()
 
@@ -42,14 +44,15 @@ def harville_sampler(tournament: Tournament, method: str) -> Sampler:
         draw, seconds = partial(_tally_credits, tournament, source.fill), source.seconds_per_trial
     else:
         draw, seconds = _sobol_draw(tournament)
+    lowest, highest = tournament.bounds(_first_prize_credit(tournament), _most_credit(tournament))
     return Sampler(
         method,
         draw,
         seconds + 1e-9 * tournament.players + 5e-9 * tournament.depth,
-        lowest=_first_prize_credit(tournament),
-        highest=_most_credit(tournament),
+        lowest,
+        highest,
         cells=tournament.players * tournament.places,
-        replicated=method == "sobol",
+        replicates=_SCRAMBLES if method == "sobol" else 0,
     )
 
 
@@ -57,19 +60,23 @@ def _tally_credits(
     tournament: Tournament, fill: FillOrders, trials: int, rng: np.random.Generator
 ) -> Tally:
     counts = np.zeros((tournament.players, tournament.places), np.int64)
-    sums, squares = np.zeros((2, tournament.players))
+    sums, squares = np.zeros((2, tournament.players + 1))
     for orders in order_blocks(tournament, trials):
         fill(orders, rng)
         _order_kernel.count_places(orders, counts)
-        _draw_kernel.credit_places(tournament.stacks, tournament.prizes, orders, sums, squares)
+        _draw_kernel.credit_places(
+            tournament.stacks, tournament.prizes, tournament.trend, orders, sums, squares
+        )
     tally = Tally.from_sums(trials, sums, squares, counts.astype(float))
-    return replace(tally, mean=tally.mean + _first_prize_credit(tournament))
+    return replace(
+        tally, mean=tally.mean + with_trend(_first_prize_credit(tournament), tournament.trend)
+    )
 
 
 def _sobol_draw(tournament: Tournament) -> tuple[Draw, float]:
     # With the stacks in order, nearby points draw similar stacks, and the credits vary smoothly.
     ranking = np.argsort(tournament.stacks, kind="stable")
-    ranked = replace(tournament, stacks=tournament.stacks[ranking])
+    ranked = replace(tournament, stacks=tournament.stacks[ranking], trend=tournament.trend[ranking])
     draws = _most_draws(tournament)
     if draws > _MOST_SOBOL_DRAWS_PER_PLACE * tournament.depth:
         draws, place = tournament.depth, partial(_place_by_inversion, ranked.stacks)
@@ -99,7 +106,7 @@ def _tally_scramble(
     tally = _tally_credits(
         ranked, lambda orders, rng: place(points.random(len(orders)), orders, rng), trials, rng
     )
-    return Tally(trials, 1, tally.mean[ranks], np.zeros(len(ranks)), tally.totals[ranks])
+    return Tally.of_replicate(trials, tally.mean[np.append(ranks, -1)], tally.totals[ranks])
 
 
 def _place_by_rejection(

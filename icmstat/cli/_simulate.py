@@ -1,0 +1,117 @@
+"""The command ``simulate``."""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+import click
+import numpy as np
+from click.core import ParameterSource
+
+import icmstat
+from icmstat._checks import InputError
+from icmstat._results import printable
+from icmstat.cli._inputs import Inputs
+from icmstat.cli._options import (
+    PRIZES_HELP,
+    STACKS_HELP,
+    input_options,
+    method_option,
+    model_options,
+    output_options,
+    run_options,
+    stop_options,
+)
+from icmstat.cli._output import Output, check_writable
+from icmstat.models._model import Model
+
+
+@click.command()
+@click.option("--stacks", help=STACKS_HELP)
+@click.option("--prizes", help=PRIZES_HELP)
+@input_options
+@model_options
+@method_option
+@stop_options
+@click.option("--save", metavar="FILE", help="Keep the run here as it goes.")
+@click.option("--resume", metavar="FILE", help="Finish a saved run, or extend it to a new goal.")
+@run_options
+@output_options(plot=False)
+def simulate(
+    stacks: str | None,
+    prizes: str | None,
+    inputs: Inputs,
+    model: Model,
+    method: str,
+    stop: dict[str, Any],
+    save: str | None,
+    resume: str | None,
+    run: dict[str, Any],
+    output: Output,
+) -> None:
+    """Estimate equities by simulation, with errors.
+
+    A saved run survives Ctrl-C, and loses at most 20 seconds if the process is killed. --resume
+    needs no other flag, and goes on saving to the same file.
+
+    \b
+    Example:
+      icmstat simulate --stacks 5000,3000,1500,500 --prizes 50,30,20 --model ruin --seed 1
+    """
+    chips = None if stacks is None else inputs.stacks(stacks)
+    ladder = None if prizes is None else inputs.prizes(prizes)
+    check_writable({"--save": save or resume, "--output": output.path})
+    if save and not (resume and os.path.realpath(save) == os.path.realpath(resume)):
+        _spare_an_unfinished_run(save)
+    try:
+        if resume:
+            sim = icmstat.load_simulation(resume)
+            _check_same_run(sim, resume, chips, ladder, model, method, run.pop("rng"))
+            sim = sim.extend(save=save or resume, **stop, **run)
+        elif chips is None or ladder is None:
+            raise click.UsageError(f"Missing option '--{'stacks' if chips is None else 'prizes'}'.")
+        else:
+            options = {"model": model, "method": method, "save": save}
+            sim = icmstat.simulate(chips, ladder, **options, **stop, **run)
+    except KeyboardInterrupt:
+        if (kept := save or resume) and os.path.exists(kept):
+            click.echo(f"To go on: icmstat simulate --resume {printable(kept)}", err=True)
+        raise
+    output.write(sim)
+
+
+def _spare_an_unfinished_run(path: str) -> None:
+    finished = True
+    with suppress(InputError):
+        finished = icmstat.load_simulation(path)._run.progress.finished
+    if not finished:
+        raise InputError(f"{path} holds an unfinished run; go on with --resume, or delete it")
+
+
+def _check_same_run(
+    sim: icmstat.Simulation,
+    path: str,
+    stacks: Any,
+    prizes: Any,
+    model: Model,
+    method: str,
+    seed: Any,
+) -> None:
+    """The flags that began a run may be given again, but not changed."""
+    source = click.get_current_context().get_parameter_source
+    chose_model = any(
+        source(name) is not ParameterSource.DEFAULT for name in ("model", "exponent", "skill")
+    )
+    agrees = {
+        "--stacks": stacks is None or np.array_equal(stacks, sim.stacks),
+        "--prizes": prizes is None or np.array_equal(prizes[: len(sim.stacks)], sim.prizes),
+        "--model": not chose_model or model == sim.model,
+        "--method": method in ("auto", sim.method),
+        "--seed": seed in (None, sim.seed),
+    }
+    for flag, is_same in agrees.items():
+        if not is_same:
+            raise InputError(f"{flag} differs from the run in {path}; leave it out to resume")
+
+
+COMMANDS = (simulate,)

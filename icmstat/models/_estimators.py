@@ -1,0 +1,67 @@
+"""Estimators of one's own. Nothing is assumed of their trials: errors come from replicates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import MAX_AMOUNT, Floats, InputError, quote
+from icmstat.models._orders import Tournament
+from icmstat.models._trend import with_trend
+from icmstat.sampling._engine import Sampler
+from icmstat.sampling._estimate import Tally
+
+# Takes the stacks, the prizes, the trials and a generator, and returns an estimate for each player.
+Estimator: TypeAlias = Callable[[Floats, Floats, int, np.random.Generator], ArrayLike]
+
+# With this many, a standard error is itself known to about 9%.
+_REPLICATES = 64
+
+
+def name_of(function: object) -> str:
+    inner = getattr(function, "func", function)  # a functools.partial
+    return str(getattr(inner, "__name__", type(inner).__name__))
+
+
+def estimator_sampler(
+    estimator: Estimator, tournament: Tournament, prizes: Floats, floor: float, unit: float
+) -> Sampler:
+    """The estimator gets ``prizes`` in money, and its answers are put in the tournament's unit."""
+    lowest, highest = tournament.bounds()
+    return Sampler(
+        name_of(estimator),
+        _Replicate(estimator, tournament, prizes, floor, unit),
+        1e-7 * tournament.players,
+        lowest,
+        highest,
+        replicates=_REPLICATES,
+        shortest_replicate=2,  # so that trials can come in pairs
+    )
+
+
+@dataclass(frozen=True)
+class _Replicate:
+    estimator: Estimator
+    tournament: Tournament
+    prizes: Floats
+    floor: float
+    unit: float
+
+    def __call__(self, trials: int, rng: np.random.Generator) -> Tally:
+        players, name = self.tournament.players, name_of(self.estimator)
+        answer = self.estimator(self.tournament.stacks.copy(), self.prizes.copy(), trials, rng)
+        try:
+            estimates = np.asarray(answer, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(f"the method {name} returned {quote(answer)}, not numbers") from None
+        if estimates.shape != (players,):
+            raise InputError(
+                f"the method {name} must return one estimate for each of {players:,} players; "
+                f"it returned {f'shape {estimates.shape}' if estimates.ndim else quote(answer)}"
+            )
+        if not (np.abs(estimates) <= MAX_AMOUNT).all():
+            raise InputError(f"the method {name} returned a value that is not finite")
+        values = with_trend((estimates - self.floor) / self.unit, self.tournament.trend)
+        return Tally.of_replicate(trials, values, np.zeros((players, 0)))

@@ -1,0 +1,289 @@
+"""A simulation's result, which can be carried further, saved, or brought in from elsewhere."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, as_count, as_prizes, as_signed_table, as_stacks
+from icmstat._results import Result, names_of, player_column, printable
+from icmstat.models._model import Model
+from icmstat.models._registry import ModelLike, as_model
+from icmstat.models._run import Job, Run
+from icmstat.models._storage import AbsentModel, save_run
+from icmstat.sampling._engine import MAX_TRIALS, Goal, Progress, as_goal, sample
+from icmstat.sampling._estimate import Estimate, Tally
+from icmstat.sampling._workers import Workers
+
+SECONDS_BETWEEN_SAVES = 20
+# Replicates of unknown length count as so long that no outcome can have gone unseen.
+_UNKNOWN_LENGTH = 10**11
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation(Result):
+    """The result of `simulate`.
+
+    Attributes
+    ----------
+    stacks, prizes : ndarray
+        What was simulated.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : Model
+        The model that was simulated.
+    method : str
+        The estimator that ran, with "auto" resolved.
+    trials : int
+        How many tournaments were played.
+    equity, standard_error : ndarray of shape (players,)
+        Each player's estimate and its error, in the prizes' unit.
+    finish_probabilities : ndarray of shape (players, places) or None
+        How often each player took each place; None if the table was left out.
+    seed : int or None
+        Pass it as ``rng`` to repeat the run. It is None for results made elsewhere.
+    """
+
+    stacks: Floats
+    prizes: Floats
+    names: tuple[str, ...] | None
+    model: Model
+    method: str
+    trials: int
+    equity: Floats
+    standard_error: Floats
+    finish_probabilities: Floats | None = field(repr=False)
+    _estimate: Estimate = field(repr=False)
+    seed: int | None = None
+    _trend: Estimate = field(repr=False, kw_only=True)
+    _run: Run = field(repr=False, kw_only=True)
+
+    def confidence_interval(self, confidence_level: float = 0.95) -> tuple[Floats, Floats]:
+        """Return limits on each player's equity. They hold for rare cashes too.
+
+        Parameters
+        ----------
+        confidence_level : float, default 0.95
+            How often each player's interval should hold the truth.
+
+        Returns
+        -------
+        low, high : ndarray of shape (players,)
+            The limits.
+        """
+        return self._estimate.interval(confidence_level)
+
+    def to_dict(self) -> dict[str, Any]:
+        low, high = self.confidence_interval()
+        return {
+            "player": player_column(self.names, len(self.stacks)),
+            "stack": self.stacks,
+            "equity": self.equity,
+            "standard_error": self.standard_error,
+            "low_95": low,
+            "high_95": high,
+        }
+
+    def summary(self) -> str:
+        name, state = printable(self.model.name), self._run.progress
+        if not self._run.can_extend:
+            return f"{name}, {state.chunks:,} replicates."
+        text = f"{name}, {self.trials:,} trials by method '{printable(self.method)}'."
+        return text if state.finished else f"{text} The run stopped short of its goal."
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "model": self.model.name,
+            "method": self.method,
+            "trials": self.trials,
+            "seed": self.seed,
+        }
+
+    def extend(
+        self,
+        *,
+        trials: int | None = None,
+        target_se: float | None = None,
+        save: str | os.PathLike[str] | None = None,
+        workers: Workers = 1,
+        progress: bool = False,
+    ) -> Simulation:
+        """Go on to a larger total or a smaller error, whichever comes first.
+
+        With neither, it finishes a run that was interrupted.
+
+        Parameters
+        ----------
+        trials : int, optional
+            The total to reach, those played so far included.
+        target_se : float, optional
+            The standard error to reach, in the prizes' unit.
+        save : path, optional
+            Keep the run in this file as it goes, as in `simulate`.
+        workers : int or concurrent.futures.Executor, default 1
+            A thread count, -1 for all cores, or an executor. The result has the same bits for any.
+        progress : bool, default False
+            Show a bar on standard error.
+
+        Returns
+        -------
+        Simulation
+            The longer run. This one stays as it was.
+
+        Examples
+        --------
+        >>> import icmstat
+        >>> sim = icmstat.simulate([5000, 3000, 1500, 500], [50, 30, 20], trials=1000, rng=1)
+        >>> sim.extend(trials=5000).trials
+        5000
+        """
+        goal, run = as_goal(trials, target_se), self._run
+        if not run.can_extend:
+            raise InputError("this run was made elsewhere, so icmstat cannot extend it")
+        if goal.trials and goal.trials < self.trials:
+            raise InputError(
+                f"trials is the total to reach, but {goal.trials:,} is below the {self.trials:,} "
+                "that were played already"
+            )
+        goal = run.progress.goal if goal == (None, None) else goal
+        return play(run.job, goal, run.progress, save=save, workers=workers, progress=progress)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the run to a file that `load_simulation` reads. It holds data, and no code.
+
+        Parameters
+        ----------
+        path : path
+            The file. One that exists is replaced whole, or not at all.
+        """
+        save_run(self._run, path)
+
+    @classmethod
+    def from_replicates(
+        cls,
+        stacks: ArrayLike,
+        prizes: ArrayLike,
+        estimates: ArrayLike,
+        *,
+        trials_each: int | None = None,
+        model: ModelLike | None = None,
+    ) -> Simulation:
+        """Bring in results made elsewhere, so that `compare` can test them.
+
+        Parameters
+        ----------
+        stacks : array_like of shape (players,)
+            The chip counts.
+        prizes : array_like of shape (places,)
+            From first place down.
+        estimates : array_like of shape (replicates, players)
+            The equities from two or more independent runs of one length.
+        trials_each : int, optional
+            That length. With it, errors and tests allow for prizes too rare to have come up.
+            Without it they rest on Student's t alone, and ``trials`` counts the replicates.
+        model : str or Model, optional
+            What was simulated, for the result to name.
+
+        Returns
+        -------
+        Simulation
+            The mean of the replicates, with its errors.
+
+        Examples
+        --------
+        >>> runs = [[41.9, 38.1], [42.2, 37.8], [41.9, 38.1]]
+        >>> Simulation.from_replicates([6000, 4000], [50, 30], runs).standard_error.round(2)
+        array([0.1, 0.1])
+        """
+        chips, table = as_stacks(stacks).copy(), as_signed_table(estimates, "estimates")
+        if table.ndim != 2 or len(table) < 2 or table.shape[1] != len(chips):
+            raise InputError(
+                f"estimates must have a row for each of two or more replicates, and a column for "
+                f"each of {len(chips):,} players; its shape is {table.shape}"
+            )
+        length = _UNKNOWN_LENGTH
+        if trials_each is not None:
+            length = as_count(trials_each, "trials_each", most=MAX_TRIALS // len(table))
+        solver = AbsentModel("Results made elsewhere") if model is None else as_model(model)
+        ladder = as_prizes(prizes, len(chips)).copy()
+        job = Job(chips, ladder, names_of(stacks), solver, "replicates", 0)
+        values = (table[:, chips > 0] - job.scale.floor) / job.scale.unit
+        values = np.column_stack([values, np.einsum("ri,i", values, job.tournament.trend)])
+        mean, no_places = values.mean(axis=0), np.zeros((job.tournament.players, 0))
+        scatter = ((values - mean) ** 2).sum(axis=0)
+        tally = Tally(length * len(table), len(table), mean, scatter, no_places)
+        goal = Goal(len(table) * (1 if trials_each is None else length), None)
+        lowest, highest = job.tournament.bounds()
+        progress = Progress(0, goal, len(table), tally, True)
+        return result_of(Run(job, "replicates", lowest, highest, progress, can_extend=False))
+
+
+def result_of(run: Run) -> Simulation:
+    (estimate, trend), job, state = run.estimates(), run.job, run.progress
+    return Simulation(
+        stacks=job.stacks,
+        prizes=job.prizes,
+        names=job.names,
+        model=job.model,
+        method=run.method,
+        trials=estimate.trials if run.can_extend else state.goal.trials or 0,
+        equity=estimate.mean,
+        standard_error=estimate.standard_error,
+        finish_probabilities=run.finish_probabilities(),
+        _estimate=estimate,
+        seed=state.seed if run.can_extend else None,
+        _trend=trend,
+        _run=run,
+    )
+
+
+def play(
+    job: Job,
+    goal: Goal,
+    start: int | Progress,
+    *,
+    save: str | os.PathLike[str] | None,
+    workers: Workers,
+    progress: bool,
+) -> Simulation:
+    """Run a job from a seed or an earlier state, keeping it in the file ``save`` as it goes."""
+    sampler = job.sampler()
+    unsaved: list[Progress] = []
+    due = time.monotonic()
+
+    def run_at(state: Progress) -> Run:
+        return Run(job, sampler.method, sampler.lowest, sampler.highest, state)
+
+    def watch(state: Progress) -> None:
+        nonlocal due
+        # A run that starts afresh must not replace a longer one before it has caught up.
+        if save is None or (
+            isinstance(start, Progress) and state.tally.trials < start.tally.trials
+        ):
+            return
+        unsaved[:] = [state]
+        if time.monotonic() >= due:
+            save_run(run_at(state), save)
+            unsaved.clear()
+            due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    try:
+        state = sample(
+            sampler,
+            goal,
+            start,
+            workers=workers,
+            progress=progress,
+            unit=job.scale.unit,
+            watch=watch,
+        )
+        unsaved[:] = [state]
+    finally:
+        if save is not None and unsaved:
+            save_run(run_at(unsaved[0]), save)
+    return result_of(run_at(state))

@@ -1,0 +1,122 @@
+"""A run as plain data, and back. A model or an estimator of one's own is stored by name only."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError, as_count, as_prizes, as_stacks
+from icmstat.io._saved_runs import opened_run, write_run
+from icmstat.models._model import Model
+from icmstat.models._run import Job, Run
+from icmstat.models.harville._model import Harville
+from icmstat.models.ruin._model import Ruin
+from icmstat.models.weitzman._model import Weitzman
+from icmstat.sampling._engine import Progress, as_goal
+from icmstat.sampling._estimate import Tally
+
+
+@dataclass(frozen=True)
+class AbsentModel(Model):
+    """Stands for a user's model in a run that was loaded without it."""
+
+    label: str
+
+    @property
+    def name(self) -> str:
+        return self.label
+
+    def draw_orders(self, *unused: Any) -> Any:  # type: ignore[override]
+        raise InputError(
+            f"this run's model, {self.label}, is your own code, which a file does not hold; "
+            "to extend the run, pass it to load_simulation as model="
+        )
+
+
+@dataclass(frozen=True)
+class AbsentEstimator:
+    """Stands for a user's estimator in a run that was loaded without it."""
+
+    label: str
+
+    def __call__(self, *unused: Any) -> Any:
+        raise InputError(
+            f"this run's method, {self.label}, is your own code, which a file does not hold; "
+            "to extend the run, pass it to load_simulation as method="
+        )
+
+
+def save_run(run: Run, path: str | os.PathLike[str]) -> None:
+    job, progress, tally = run.job, run.progress, run.progress.tally
+    header = {
+        "model": _describe(job.model),
+        "method": run.method,
+        "own_method": callable(job.method),
+        "can_extend": run.can_extend,
+        "names": job.names,
+        "places": job.places,
+        "seed": str(progress.seed),
+        "goal": progress.goal._asdict(),
+        "finished": progress.finished,
+        "chunks": progress.chunks,
+        "trials": tally.trials,
+        "observations": tally.observations,
+    }
+    arrays = {"stacks": job.stacks, "prizes": job.prizes, "counts": tally.totals}
+    arrays |= {"mean": tally.mean, "scatter": tally.scatter}
+    arrays |= {"lowest": run.lowest, "highest": run.highest}
+    if type(job.model) is Harville and job.model.skill is not None:
+        arrays["skill"] = np.asarray(job.model.skill)
+    write_run(path, header, arrays)
+
+
+def load_run(path: str | os.PathLike[str]) -> Run:
+    with opened_run(path) as (header, arrays):
+        stacks, method = as_stacks(arrays["stacks"]), str(header["method"])
+        job = Job(
+            stacks,
+            as_prizes(arrays["prizes"], len(stacks)),
+            None if header["names"] is None else tuple(map(str, header["names"])),
+            _restore(header["model"], arrays.get("skill")),
+            AbsentEstimator(method) if header["own_method"] else method,
+            as_count(header["places"], "places", least=0, most=len(stacks)),
+        )
+        trials, observations, chunks = (
+            as_count(header[name], name, most=10**18)
+            for name in ("trials", "observations", "chunks")
+        )
+        _check_shapes(job, arrays)
+        tally = Tally(trials, observations, arrays["mean"], arrays["scatter"], arrays["counts"])
+        goal, finished = as_goal(**header["goal"]), bool(header["finished"])
+        progress = Progress(int(header["seed"]), goal, chunks, tally, finished)
+        bounds = arrays["lowest"], arrays["highest"]
+        return Run(job, method, *bounds, progress, bool(header["can_extend"]))
+
+
+def _describe(model: Model) -> dict[str, Any]:
+    if type(model) is Harville:
+        return {"kind": "harville", "exponent": model.exponent, "solver": model.solver}
+    if type(model) is Ruin:
+        return {"kind": "ruin", "approximate": bool(model.approximate)}
+    return {"kind": "weitzman"} if type(model) is Weitzman else {"kind": "own", "name": model.name}
+
+
+def _restore(model: dict[str, Any], skill: Floats | None) -> Model:
+    return {
+        "harville": lambda: Harville(model["exponent"], skill=skill, solver=model["solver"]),
+        "ruin": lambda: Ruin(approximate=model["approximate"]),
+        "weitzman": Weitzman,
+        "own": lambda: AbsentModel(str(model["name"])),
+    }[model["kind"]]()
+
+
+def _check_shapes(job: Job, arrays: dict[str, Floats]) -> None:
+    live = int(np.count_nonzero(job.stacks))
+    shapes: dict[str, tuple[int, ...]] = {"counts": (live, min(job.places, live))}
+    shapes |= dict.fromkeys(("mean", "scatter", "lowest", "highest"), (live + 1,))
+    for name, shape in shapes.items():
+        if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+            raise ValueError(name)
+    if arrays["scatter"].min() < 0 or len(job.names or job.stacks) != len(job.stacks):
+        raise ValueError("scatter or names")
