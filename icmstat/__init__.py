@@ -2,9 +2,13 @@
 
 from icmstat import fields, holdem, plot
 from icmstat._checks import InputError, InputWarning, NoExactSolver
+from icmstat._version import __version__ as __version__
 from icmstat.analysis._backtest import Backtest, backtest
+from icmstat.analysis._calibrate import Calibration, calibrate
 from icmstat.analysis._compare import Comparison, compare
 from icmstat.analysis._convergence import Convergence, convergence
+from icmstat.analysis._validate import validate
+from icmstat.analysis._validation import TableError, Validation
 from icmstat.decisions._all_in import AllIn, all_in
 from icmstat.decisions._bubble import BubbleFactors, bubble_factors
 from icmstat.decisions._deal import Deal, deal
@@ -15,18 +19,18 @@ from icmstat.models._chip_chop import ChipChop
 from icmstat.models._chip_value import chip_value
 from icmstat.models._exact import equity, finish_probabilities
 from icmstat.models._model import Model
-from icmstat.models._simulate import Simulation, simulate
+from icmstat.models._simulate import load_simulation, simulate
+from icmstat.models._simulation import Simulation
 from icmstat.models.harville._model import Harville
 from icmstat.models.ruin._model import Ruin
 from icmstat.models.weitzman._model import Weitzman
 from icmstat.pushfold._push_fold import PushFold, push_fold
 
-__version__ = "0.2.0"
-
 __all__ = [
     "AllIn",
     "Backtest",
     "BubbleFactors",
+    "Calibration",
     "ChipChop",
     "Comparison",
     "Convergence",
@@ -41,10 +45,13 @@ __all__ = [
     "Simulation",
     "Snapshot",
     "Stacks",
+    "TableError",
+    "Validation",
     "Weitzman",
     "all_in",
     "backtest",
     "bubble_factors",
+    "calibrate",
     "chip_value",
     "compare",
     "convergence",
@@ -53,10 +60,12 @@ __all__ = [
     "fields",
     "finish_probabilities",
     "holdem",
+    "load_simulation",
     "plot",
     "push_fold",
     "read_prizes",
     "read_stacks",
     "read_tournaments",
     "simulate",
+    "validate",
 ]

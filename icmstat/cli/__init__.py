@@ -12,7 +12,16 @@ import click
 from icmstat import __version__
 from icmstat._checks import InputError, InputWarning
 from icmstat._results import printable
-from icmstat.cli import _backtest, _decisions, _fields, _hands, _research, _tournament
+from icmstat.cli import (
+    _backtest,
+    _decisions,
+    _fields,
+    _hands,
+    _research,
+    _simulate,
+    _tournament,
+    _validate,
+)
 
 __all__ = ["main"]
 
@@ -28,7 +37,16 @@ def _commands() -> None:
     """
 
 
-for _module in (_tournament, _fields, _research, _backtest, _hands, _decisions):
+for _module in (
+    _tournament,
+    _simulate,
+    _fields,
+    _research,
+    _validate,
+    _backtest,
+    _hands,
+    _decisions,
+):
     for _command in _module.COMMANDS:
         _commands.add_command(_command)
 

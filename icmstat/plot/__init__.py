@@ -11,6 +11,7 @@ from icmstat.plot._decisions import bubble_factors, strategies
 from icmstat.plot._equity import equity_by_stack
 from icmstat.plot._fields import field, field_fit
 from icmstat.plot._simulation import comparison, estimates
+from icmstat.plot._validation import error_map, validation
 
 __all__ = [
     "backtest",
@@ -19,9 +20,11 @@ __all__ = [
     "convergence",
     "coverage",
     "equity_by_stack",
+    "error_map",
     "estimates",
     "field",
     "field_fit",
     "range_chart",
     "strategies",
+    "validation",
 ]

@@ -1,0 +1,112 @@
+"""Where approximations err."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from icmstat._checks import InputError, check_choice, quote
+from icmstat.analysis._validation import Validation
+from icmstat.plot._style import finish, legend_label, name_ticks, new_axes, percent_ticks, series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_STACK_AXIS = "stack, as a multiple of the average"
+
+
+def error_map(report: Validation, *, ax: Axes | None = None) -> Axes:
+    """Plot an approximation's mean error, with its sign, by field size and stack size.
+
+    Parameters
+    ----------
+    report : Validation
+        The result of ``icmstat.validate``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
+    _check(report)
+    (sizes, column), (stacks, row) = report._field_groups, report._stack_groups
+    totals, counts = np.zeros((2, len(stacks), len(sizes)))
+    np.add.at(totals, (row, column), report.error)
+    np.add.at(counts, (row, column), 1)
+    means = 100 * np.ma.divide(totals, counts)
+    ax, reach = new_axes(ax), float(np.abs(means).max()) or 1.0
+    image = ax.imshow(means, "RdBu_r", vmin=-reach, vmax=reach, origin="lower", aspect="auto")
+    ax.figure.colorbar(image, ax=ax, label="mean error, in percent")
+    for y, x in np.argwhere(counts):
+        colour = "white" if abs(means[y, x]) > 0.6 * reach else "black"
+        text = format(means[y, x], "+.2g" if abs(means[y, x]) < 10 else "+.0f")
+        ax.text(x, y, text, ha="center", va="center", color=colour, fontsize="x-small")
+    name_ticks(ax.xaxis, sizes)
+    name_ticks(ax.yaxis, stacks)
+    return finish(ax, f"{report.approximation} against {report.reference}", "players", _STACK_AXIS)
+
+
+def validation(
+    reports: Validation | Iterable[Validation] | Mapping[str, Validation],
+    *,
+    by: str = "players",
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the mean and the largest error of one approximation, or of several together.
+
+    Parameters
+    ----------
+    reports : Validation, or a list or dict of those
+        Results of ``icmstat.validate``. A dict gives the labels.
+    by : {"players", "stack"}, default "players"
+        Whether to plot against the size of the field or of the stack.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+    """
+    check_choice(by, "by", ("players", "stack"))
+    labelled, ax, seen = _labelled(reports), new_axes(ax), False
+    for index, (label, report) in enumerate(labelled):
+        groups = (report._field_groups if by == "players" else report._stack_groups)[1]
+        columns = report.by_field_size() if by == "players" else report.by_stack_size()
+        sizes = report.players if by == "players" else report.relative_stack
+        x, style = np.bincount(groups, sizes) / columns["count"], series(index)
+        ax.plot(x, columns["mean_error"], label=legend_label(label), **style)
+        ax.plot(x, columns["max_error"], ":", color=style["color"], linewidth=1)
+        seen |= report.max_error > 0
+    ax.plot([], [], ":", color="0.35", linewidth=1, label="the largest error")
+    ax.set_xscale("log")
+    ax.set_yscale("log" if seen else "linear")
+    for set_format in ax.xaxis.set_major_formatter, ax.xaxis.set_minor_formatter:
+        set_format(lambda x, _: f"{x:,.10g}" if f"{x:e}"[0] in "125" else "")
+    percent_ticks(ax.yaxis)
+    references = " and ".join(dict.fromkeys(report.reference for _, report in labelled))
+    xlabel = "players" if by == "players" else _STACK_AXIS
+    return finish(ax, f"Error against {references}", xlabel, "mean relative error of an equity")
+
+
+def _labelled(
+    reports: Validation | Iterable[Validation] | Mapping[str, Validation],
+) -> list[tuple[str, Validation]]:
+    if isinstance(reports, Mapping):
+        labelled = [(str(label), _check(report)) for label, report in reports.items()]
+    else:
+        listed = reports if isinstance(reports, Iterable) else [reports]
+        labelled = [(_check(report).approximation, report) for report in listed]
+    if not labelled:
+        raise InputError("reports is empty: give at least one result of validate")
+    return labelled
+
+
+def _check(report: Validation) -> Validation:
+    if not isinstance(report, Validation):
+        raise InputError(f"this plot takes the result of validate, not {quote(report)}")
+    return report
