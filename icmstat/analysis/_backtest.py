@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from icmstat._checks import Floats, InputError, Integers, as_count
 from icmstat._results import Result, printable
-from icmstat.io._tournaments import Snapshot, Source, read_tournaments
+from icmstat.analysis._scores import MAX_FOLDS, SCORES, Scored, Scorer, clustered_mean
+from icmstat.io._tournaments import Source, read_snapshots
 from icmstat.models._bounds import caveat
-from icmstat.models._in_bulk import solve_or_simulate
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.models.harville._model import Harville
 from icmstat.sampling._engine import MAX_TRIALS
-from icmstat.sampling._seeds import Seed, as_generator, random_words
-from icmstat.sampling._workers import Workers, run_each
+from icmstat.sampling._seeds import Seed, as_generator, as_seed, random_words
+from icmstat.sampling._workers import Workers
 
 DEFAULT_MODELS = ("harville", "weitzman", "ruin", "chop")
 FITTED = "Harville, fitted exponent"
 _EXPONENTS = np.linspace(0, 3, 13)
-_SNAPSHOTS_PER_TASK = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +35,11 @@ class Backtest(Result):
         The models' names.
     error, error_margin : ndarray of shape (models,)
         The mean squared error of predicted against won prize, as shares of the prizes left.
+        Under the log score, the mean of ``-log(chance of the place taken)``.
     difference, difference_margin : ndarray of shape (models,)
         That error less the first model's.
     exponent : float or None
-        Harville's best exponent, if it was fitted.
+        Harville's best exponent by this score, if it was fitted.
     snapshots : int
         How many were scored.
     predicted : ndarray of shape (models, players)
@@ -49,6 +48,15 @@ class Backtest(Result):
         Each player's share won, stack over the snapshot's average, and tournament number.
     error_bound : ndarray of shape (models,)
         The most that a predicted share may be off from the model's true value, at any snapshot.
+    score : str
+        "squared" or "log".
+    dropped : int
+        How many snapshots were left out as exact repeats.
+    capped : ndarray of shape (models,)
+        How many players took a place whose chance was too small to measure: below 1e-10, or never
+        drawn in a simulation. Their log score is finite, and flatters the model.
+    seed : int or None
+        Passed as ``rng``, it repeats the backtest.
     """
 
     models: tuple[str, ...]
@@ -63,6 +71,10 @@ class Backtest(Result):
     relative_stack: Floats = field(repr=False)  # over the snapshot's average
     tournament: Integers = field(repr=False)
     error_bound: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+    score: str = "squared"
+    dropped: int = 0
+    capped: Integers = field(default_factory=lambda: np.empty(0, int), repr=False)
+    seed: int | None = None
 
     _formats = {
         **dict.fromkeys(("error", "low_95", "high_95"), ".7f"),
@@ -92,34 +104,55 @@ class Backtest(Result):
         }
 
     def summary(self) -> str:
-        text = (
-            f"Mean squared error over {self.players:,} players in {self.snapshots:,} snapshots of "
-            f"{self.tournaments:,} tournaments.\nChanges are against {self.models[0]}."
-        )
+        lines = [
+            f"Mean {SCORES[self.score]} over {self.players:,} players in {self.snapshots:,} "
+            f"snapshots of {self.tournaments:,} tournaments.",
+            f"Changes are against {printable(self.models[0])}.",
+            *self._notes(),
+        ]
+        if self.exponent is not None:
+            edge = ", the end of the range tried" if self.exponent in _EXPONENTS[[0, -1]] else ""
+            lines.append(
+                f"By {SCORES[self.score]}, the best exponent is {self.exponent:.2f}{edge}. "
+                f"On held-out tournaments it {self._verdict()}"
+            )
+        return "\n".join(lines)
+
+    def _notes(self) -> list[str]:
+        """Say what was left out, and what is not exact."""
+        notes = [f"Snapshots dropped as exact repeats: {self.dropped:,}."]
         for name, bound in zip(self.models, self.error_bound, strict=False):
-            text += caveat(bound).replace("Approximate", f"{printable(name)} is approximate")
-        if self.exponent is None:
-            return text
+            if text := caveat(bound).strip():
+                notes.append(text.replace("Approximate", f"{printable(name)} is approximate"))
+        for name, count in zip(self.models, self.capped, strict=False):
+            if count:
+                notes.append(
+                    f"The log score flatters {printable(name)}: for {count:,} of the players, the "
+                    "place taken had a chance too small to measure."
+                )
+        return notes
+
+    def _verdict(self) -> str:
+        """End a sentence about the last model."""
         change = self.to_dict()["change"][-1]
         clear = abs(self.difference[-1]) > self.difference_margin[-1]
-        edge = ", the end of the range tried" if self.exponent in _EXPONENTS[[0, -1]] else ""
         return (
-            f"{text}\nThe best exponent is {self.exponent:.2f}{edge}. On held-out tournaments it "
-            f"{'lowers' if change < 0 else 'raises'} the error by {abs(change):.2%}, "
-            f"which is {'more than' if clear else 'no more than'} chance explains."
+            f"{'lowers' if change < 0 else 'raises'} the {SCORES[self.score]} by "
+            f"{abs(change):.2%}, which is {'more' if clear else 'no more'} than chance explains."
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name)
-            for name in ("players", "snapshots", "tournaments", "exponent", "error_bound")
-        }
+        counts = "players", "snapshots", "tournaments"
+        others = "exponent", "error_bound", "score", "dropped", "capped", "seed"
+        return {name: getattr(self, name) for name in (*counts, *others)}
 
 
 def backtest(
     tournaments: Source | Iterable[Source],
     models: ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike] = DEFAULT_MODELS,
     *,
+    score: str = "squared",
+    keep_repeats: bool | None = None,
     fit_exponent: bool = False,
     folds: int = 10,
     trials: int = 1000,
@@ -131,19 +164,24 @@ def backtest(
 
     Parameters
     ----------
-    tournaments : path, dict or list of those
+    tournaments : path, dict, Snapshot or list of those
         Real results, as `read_tournaments` takes them.
     models : str, Model, or a list or dict of those
         What to score. The first is the baseline, and a dict gives the names.
+    score : {"squared", "log"}, default "squared"
+        The squared error of the predicted prize, or ``-log`` of the chance given to the place
+        taken. A chip chop has no places, so the log score leaves it out of the default models.
+    keep_repeats : bool, optional
+        As in `read_tournaments`. The result counts those dropped.
     fit_exponent : bool, default False
         Add a row for Harville with its exponent chosen by cross-validation.
     folds : int, default 10
         Of that cross-validation. The days of one tournament stay in one fold.
     trials : int, default 1000
-        For each snapshot that a model cannot solve quickly. The sampling variance is taken back
-        out of its error.
+        For each snapshot that a model cannot solve quickly. Both scores are corrected for the
+        sampling noise, the log score only where a chance is well above ``1 / trials``.
     rng : int, numpy.random.Generator or None, optional
-        A seed, or any NumPy generator. None takes a fresh seed.
+        A seed, or any NumPy generator. None takes a fresh seed. The result records it.
     workers : int or concurrent.futures.Executor, default 1
         A thread count, -1 for all cores, or an executor. The result has the same bits for any.
     progress : bool, default False
@@ -154,57 +192,57 @@ def backtest(
     Backtest
         One score for each model.
     """
-    named = _named_models(models)
     trials = as_count(trials, "trials", least=100, most=MAX_TRIALS)
-    folds = as_count(folds, "folds", least=2, most=1000)
-    snapshots = read_tournaments(tournaments)
-    sizes = [len(snapshot.stacks) for snapshot in snapshots]
-    tournament = np.repeat([snapshot.tournament for snapshot in snapshots], sizes)
-    if tournament.max() == 0:
-        raise InputError("a backtest needs two tournaments or more; these snapshots are of one")
-    won = np.concatenate([snapshot.won / snapshot.prizes.sum() for snapshot in snapshots])
-    generator = as_generator(rng)
+    folds = as_count(folds, "folds", least=2, most=MAX_FOLDS)
+    named, seed = _named_models(models), as_seed(rng)
+    snapshots, dropped = read_snapshots(tournaments, keep_repeats)
+    scorer, generator = Scorer(snapshots, score, trials, workers), as_generator(seed)
+    if score == "log" and models is DEFAULT_MODELS:
+        del named[as_model("chop").name]
     # Drawn first, so that the folds do not depend on which models are scored.
-    fold_of = generator.permutation(tournament.max() + 1) % folds
-    predict = partial(_predict, snapshots, trials, generator, workers, progress)
+    fold_of = scorer.deal_folds(folds, generator)
 
-    rows = {name: predict(name, [model] * len(snapshots)) for name, model in named.items()}
+    def run(label: str, model: Model | list[Model]) -> Scored:
+        return scorer(model, random_words(generator, (len(snapshots), 2)), label, progress)
+
+    rows = {name: run(name, model) for name, model in named.items()}
     exponent = None
     if fit_exponent:
-        grid = [
-            predict(f"exponent {power:.2f}", [Harville(power)] * len(snapshots))[0]
-            for power in _EXPONENTS
-        ]
-        losses = np.array([np.bincount(fold_of[tournament], (row - won) ** 2) for row in grid])
+        grid = (run(f"exponent {power:.2f}", Harville(power)) for power in _EXPONENTS)
+        losses = np.array([np.bincount(fold_of[scorer.tournament], row.loss) for row in grid])
         exponent = _best_exponent(losses.sum(axis=1))
         trained = [Harville(_best_exponent(losses.sum(axis=1) - own)) for own in losses.T]
-        rows[FITTED] = predict(FITTED, [trained[fold_of[each.tournament]] for each in snapshots])
+        rows[FITTED] = run(FITTED, [trained[fold_of[each.tournament]] for each in snapshots])
+    return tabulate(scorer, rows, dropped=dropped, seed=seed, exponent=exponent)
 
-    predicted, variance, bounds = np.array(list(rows.values())).swapaxes(0, 1)
-    squares = (predicted - won) ** 2 - variance
+
+def tabulate(
+    scorer: Scorer,
+    rows: Mapping[str, Scored],
+    *,
+    dropped: int,
+    seed: int,
+    exponent: float | None = None,
+) -> Backtest:
+    """Sum up each model's losses, against the first's."""
+    loss, predicted, bounds, capped = np.array(list(rows.values())).swapaxes(0, 1)
+    snapshots = scorer.snapshots
     return Backtest(
         tuple(rows),
-        *clustered_mean(squares, tournament),
-        *clustered_mean(squares - squares[0], tournament),
+        *clustered_mean(loss, scorer.tournament),
+        *clustered_mean(loss - loss[0], scorer.tournament),
         exponent=exponent,
         snapshots=len(snapshots),
         predicted=predicted,
-        won=won,
+        won=np.concatenate([each.won / each.prizes.sum() for each in snapshots]),
         relative_stack=np.concatenate([each.stacks / each.stacks.mean() for each in snapshots]),
-        tournament=tournament,
+        tournament=scorer.tournament,
         error_bound=bounds.max(axis=1),
+        score=scorer.score,
+        dropped=dropped,
+        capped=np.count_nonzero(capped, axis=1),
+        seed=seed,
     )
-
-
-def clustered_mean(rows: Floats, tournament: Integers) -> tuple[Floats, Floats]:
-    """Return each row's mean and its 95% margin. Players of one tournament are not independent."""
-    from scipy import special
-
-    mean, clusters = rows.mean(axis=1), len(np.unique(tournament))
-    residuals = np.array([np.bincount(tournament, row) for row in rows - mean[:, None]])
-    freedom = max(clusters - 1, 1)
-    error = np.sqrt((residuals**2).sum(axis=1) * clusters / freedom) / len(tournament)
-    return mean, special.stdtrit(freedom, 0.975) * error
 
 
 def _named_models(models: Any) -> dict[str, Model]:
@@ -219,31 +257,6 @@ def _named_models(models: Any) -> dict[str, Model]:
     if not named:
         raise InputError("models is empty: give at least one")
     return named
-
-
-def _predict(
-    snapshots: Sequence[Snapshot],
-    trials: int,
-    rng: np.random.Generator,
-    workers: Workers,
-    progress: bool,
-    label: str,
-    models: Sequence[Model],
-) -> Floats:
-    """Return three rows: every player's predicted share, its sampling variance and its bound."""
-    seeds = random_words(rng, (len(snapshots), 2))
-    jobs = list(zip(snapshots, models, seeds, strict=True))
-    predict = partial(_predict_one, trials=trials)
-    return np.hstack(
-        run_each(
-            predict, jobs, label, per_task=_SNAPSHOTS_PER_TASK, workers=workers, progress=progress
-        )
-    )
-
-
-def _predict_one(snapshot: Snapshot, model: Model, seed: Seed, trials: int) -> Floats:
-    shares = snapshot.prizes / snapshot.prizes.sum()
-    return np.array(solve_or_simulate(model, snapshot.stacks, shares, trials, seed))
 
 
 def _best_exponent(losses: Floats) -> float:

@@ -4,9 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from icmstat._checks import Floats, NoExactSolver
+from icmstat._checks import Floats, InputError, NoExactSolver
 from icmstat.models._bounds import share_bound
-from icmstat.models._conventions import solve_tables
+from icmstat.models._chip_chop import ChipChop
+from icmstat.models._conventions import solve_places, solve_tables
 from icmstat.models._model import Model
 from icmstat.models._simulate import simulate
 from icmstat.sampling._seeds import Seed
@@ -14,13 +15,39 @@ from icmstat.sampling._seeds import Seed
 _MOST_SECONDS_PER_PLAYER = 2e-4
 
 
+class NoPlaces(InputError):
+    """The model gives money only."""
+
+
 def solve_or_simulate(
     model: Model, stacks: Floats, prizes: Floats, trials: int, seed: Seed
 ) -> tuple[Floats, Floats, Floats]:
     """Return the equities, their sampling variance, and the solver's bound on their error."""
     zeros = np.zeros(len(stacks))
-    if model._seconds(len(stacks), len(prizes)) <= _MOST_SECONDS_PER_PLAYER * len(stacks):
+    if _is_quick(model, len(stacks), len(prizes)):
         with suppress(NoExactSolver):
             return solve_tables(model, stacks, prizes), zeros, zeros + share_bound(model, stacks)
     sim = simulate(stacks, prizes, model=model, places=0, trials=trials, rng=seed)
     return sim.equity, sim._estimate.spread**2 / sim.trials, zeros
+
+
+def solve_or_count_places(
+    model: Model, stacks: Floats, trials: int, seed: Seed
+) -> tuple[Floats, int, float]:
+    """Return ``[player, place]``, the trials behind it or 0 if solved, and the solver's bound."""
+    players = len(stacks)
+    can_draw = type(model).draw_orders not in (Model.draw_orders, ChipChop.draw_orders)
+    if not can_draw or _is_quick(model, players, players):
+        with suppress(NoExactSolver):
+            return solve_places(model, stacks, None), 0, share_bound(model, stacks)
+    if not can_draw:
+        raise NoPlaces(
+            f"{model.name} gives no chances of places for {players:,} players, so it has no log "
+            "score; leave it out, or use the squared error"
+        )
+    sim = simulate(stacks, [1], model=model, places=players, trials=trials, rng=seed)
+    return sim.finish_probabilities, sim.trials, 0.0
+
+
+def _is_quick(model: Model, players: int, places: int) -> bool:
+    return model._seconds(players, places) <= _MOST_SECONDS_PER_PLAYER * players

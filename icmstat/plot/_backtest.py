@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from icmstat.analysis._backtest import Backtest, clustered_mean
+from icmstat.analysis._backtest import Backtest
+from icmstat.analysis._scores import clustered_mean
 from icmstat.plot._style import (
     GUIDE,
     finish,

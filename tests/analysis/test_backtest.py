@@ -60,7 +60,8 @@ def test_sampling_noise_is_taken_out_of_a_simulated_models_error():
 def test_files_are_read_and_duplicates_dropped(tmp_path):
     for name in "a.json", "b.json":
         (tmp_path / name).write_text(json.dumps(synthetic_tournaments(5)))
-    assert len(icmstat.read_tournaments(tmp_path)) == 5
+    with pytest.warns(icmstat.InputWarning, match="dropped 5 of 10"):
+        assert len(icmstat.read_tournaments(tmp_path)) == 5
     (tmp_path / "b.json").write_text("{")
     with pytest.raises(icmstat.InputError, match="b.json is not valid JSON"):
         icmstat.read_tournaments(tmp_path)

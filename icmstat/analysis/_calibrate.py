@@ -1,0 +1,272 @@
+"""Fit a model's parameters to real tournaments, and score the fit on those held out."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import (
+    Floats,
+    InputError,
+    InputWarning,
+    Integers,
+    as_count,
+    as_signed_table,
+    quote,
+)
+from icmstat._results import Result, printable
+from icmstat.analysis._backtest import Backtest, tabulate
+from icmstat.analysis._scores import MAX_FOLDS, SCORES, Scorer
+from icmstat.io._tournaments import Source, read_snapshots
+from icmstat.models._in_bulk import NoPlaces
+from icmstat.models._model import Model
+from icmstat.models._registry import ModelLike, as_model
+from icmstat.sampling._engine import MAX_TRIALS
+from icmstat.sampling._progress import progress_bar
+from icmstat.sampling._seeds import Seed, as_generator, as_seed, random_words
+from icmstat.sampling._workers import Workers
+
+MAX_PARAMETERS = 10
+# A parameter is found to about this share of its range.
+_TOLERANCE = 2e-3
+_FITTED = "the fitted model"
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration(Result):
+    """The result of `calibrate`. Its table has a row for each score, on held-out tournaments.
+
+    Attributes
+    ----------
+    parameters : ndarray of shape (parameters,)
+        The best on all the snapshots.
+    model : Model
+        The model made from those.
+    score : str
+        The score that was minimised.
+    bounds : ndarray of shape (parameters, 2)
+        The ranges searched.
+    fold_parameters : ndarray of shape (folds, parameters)
+        The best without each fold.
+    fold : ndarray of shape (snapshots,)
+        Each snapshot's fold.
+    held_out : dict of str to Backtest
+        By score: the baseline, and the model as fitted without each snapshot's fold. The log
+        score is missing if a snapshot or either model has no places.
+    seed : int
+        Passed as ``rng``, it repeats the calibration.
+    """
+
+    parameters: Floats
+    model: Model
+    score: str
+    bounds: Floats = field(repr=False)
+    fold_parameters: Floats = field(repr=False)
+    fold: Integers = field(repr=False)
+    held_out: dict[str, Backtest] = field(repr=False)
+    seed: int
+
+    _formats = {**Backtest._formats, "baseline": ".7f", "held_out": ".7f"}
+
+    @property
+    def gain(self) -> float:
+        """The share of the baseline's score that the fit removes, held out. Below 0, it adds."""
+        result = self.held_out[self.score]
+        return float(-result.difference[1] / (result.error[0] or 1.0))
+
+    @property
+    def gain_margin(self) -> float:
+        """The 95% margin of `gain`, with tournaments as the unit."""
+        result = self.held_out[self.score]
+        return float(result.difference_margin[1] / (result.error[0] or 1.0))
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = [result.to_dict() for result in self.held_out.values()]
+        return {
+            "score": list(self.held_out),
+            "baseline": np.array([table["error"][0] for table in tables]),
+            "held_out": np.array([table["error"][1] for table in tables]),
+            **{
+                column: np.array([table[column][1] for table in tables])
+                for column in ("change", "change_low", "change_high")
+            },
+        }
+
+    def summary(self) -> str:
+        fitted = self.held_out[self.score]
+        values = ", ".join(f"{value:.4g}" for value in self.parameters)
+        lines = [
+            f"The best parameters by {SCORES[self.score]} are {values}.",
+            f"Changes are against {printable(fitted.models[0])}, in {len(self.fold_parameters)} "
+            f"folds of {fitted.tournaments:,} tournaments.",
+            *(f"On held-out tournaments the fit {r._verdict()}" for r in self.held_out.values()),
+        ]
+        margins = np.abs(self.bounds - self.parameters[:, None]).min(axis=1)
+        for index in np.flatnonzero(margins < 2 * _TOLERANCE * np.ptp(self.bounds, axis=1)):
+            lines.append(f"parameters[{index}] is at the end of its range.")
+        notes = (note for result in self.held_out.values() for note in result._notes())
+        return "\n".join([*lines, *dict.fromkeys(notes)])
+
+    def _facts(self) -> dict[str, Any]:
+        data = self.held_out[self.score]._facts()
+        own = "parameters", "fold_parameters", "score", "gain", "gain_margin", "seed"
+        return {name: getattr(self, name) for name in own} | {
+            name: data[name] for name in ("players", "snapshots", "tournaments", "dropped")
+        }
+
+
+def calibrate(
+    make_model: Callable[..., Model],
+    snapshots: Source | Iterable[Source],
+    bounds: ArrayLike,
+    *,
+    score: str = "squared",
+    baseline: ModelLike = "harville",
+    folds: int = 10,
+    keep_repeats: bool | None = None,
+    trials: int = 1000,
+    rng: Seed = None,
+    workers: Workers = 1,
+    progress: bool = False,
+) -> Calibration:
+    """Fit a model's parameters to real results, and measure the gain on held-out tournaments.
+
+    The search is local: Brent's method for one parameter, and Nelder-Mead from the middle of the
+    bounds for more. It runs once on all the snapshots, and afresh without each fold.
+
+    Parameters
+    ----------
+    make_model : callable
+        ``make_model(*parameters)`` returns a `Model`.
+    snapshots : list of Snapshot, or path, dict or list of those
+        Real results, as `backtest` takes them.
+    bounds : array_like of shape (parameters, 2)
+        The lowest and highest value of each parameter. One pair may stand alone.
+    score : {"squared", "log"}, default "squared"
+        What to minimise. The held-out results give both.
+    baseline : str or Model, default "harville"
+        What the gain is measured against.
+    folds : int, default 10
+        The days of one tournament stay in one fold. With fewer tournaments, each is a fold.
+    keep_repeats : bool, optional
+        As in `read_tournaments`.
+    trials : int, default 1000
+        For each snapshot that is simulated. All candidates get the same random numbers.
+    rng : int, numpy.random.Generator or None, optional
+        A seed, or any NumPy generator. None takes a fresh seed. The result records it.
+    workers : int or concurrent.futures.Executor, default 1
+        A thread count, -1 for all cores, or an executor. The result has the same bits for any.
+    progress : bool, default False
+        Show a bar on standard error.
+
+    Returns
+    -------
+    Calibration
+        The parameters, and the held-out gain.
+
+    Examples
+    --------
+    The leader wins four times in five with twice the chips, so the exponent is 2.
+
+    >>> import icmstat
+    >>> days = {"chip_counts": [[2, 1]] * 50, "payouts": [[1]] * 50,
+    ...         "places": [[0, 1]] * 40 + [[1, 0]] * 10}
+    >>> calibrate(icmstat.Harville, days, [(0, 3)], keep_repeats=True, rng=1).parameters.round(1)
+    array([2.])
+    """
+    if not callable(make_model):
+        raise InputError(f"make_model must be a function or a class, not {quote(make_model)}")
+    box, yardstick, seed = _as_bounds(bounds), as_model(baseline), as_seed(rng)
+    trials = as_count(trials, "trials", least=100, most=MAX_TRIALS)
+    folds = as_count(folds, "folds", least=2, most=MAX_FOLDS)
+    data, dropped = read_snapshots(snapshots, keep_repeats)
+    scorer, generator = Scorer(data, score, trials, workers), as_generator(seed)
+    folds = min(folds, scorer.tournaments)
+    fold_of = scorer.deal_folds(folds, generator)
+    # The held-out scores get random numbers of their own, which no fit has been tuned to.
+    fitting, *testing = random_words(generator, (3, len(data), 2))
+
+    # The searches start alike, so one pass over all the folds often serves several of them.
+    @cache
+    def losses(parameters: tuple[float, ...]) -> Floats:
+        scored = scorer(_make(make_model, parameters), fitting, "", False)
+        return np.bincount(fold_of[scorer.tournament], scored.loss)
+
+    def loss_without(left_out: int, parameters: Floats) -> float:
+        return float(losses(tuple(parameters.tolist()))[np.arange(folds) != left_out].sum())
+
+    fits = []
+    with progress_bar("calibrating", progress) as show:
+        for left_out in range(-1, folds):
+            fits.append(_minimise(partial(loss_without, left_out), box))
+            show(len(fits) / (folds + 1))
+    model, *trained = (_make(make_model, fit.tolist()) for fit in fits)
+    fold = fold_of[[each.tournament for each in data]]
+
+    def test(by: str) -> Backtest:
+        judge = replace(scorer, score=by)
+        rows = {
+            yardstick.name: judge(yardstick, testing[0], yardstick.name, progress),
+            _FITTED: judge([trained[each] for each in fold], testing[1], "held out", progress),
+        }
+        return tabulate(judge, rows, dropped=dropped, seed=seed)
+
+    held_out = {score: test(score)}
+    if score == "log":
+        held_out["squared"] = test("squared")
+    elif all(each.places is not None for each in data):
+        with suppress(NoPlaces):
+            held_out["log"] = test("log")
+    return Calibration(fits[0], model, score, box, np.array(fits[1:]), fold, held_out, seed)
+
+
+def _as_bounds(bounds: Any) -> Floats:
+    box = np.array(as_signed_table(bounds, "bounds"), ndmin=2)
+    if box.shape[1] != 2 or not (box[:, 0] < box[:, 1]).all():
+        raise InputError(f"bounds must be pairs (low, high) with low < high, not {quote(bounds)}")
+    as_count(len(box), "the number of parameters", most=MAX_PARAMETERS)
+    return box
+
+
+def _make(make_model: Callable[..., Model], parameters: Iterable[float]) -> Model:
+    call = f"make_model({', '.join(f'{value:g}' for value in parameters)})"
+    try:
+        model = make_model(*parameters)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{call} failed: {error}") from error
+    if not isinstance(model, Model):
+        raise InputError(f"{call} returned {quote(model)}, not a Model")
+    return model
+
+
+def _minimise(loss: Callable[[Floats], float], box: Floats) -> Floats:
+    """Search without derivatives, which a simulated model does not have."""
+    from scipy import optimize
+
+    def at(shares: ArrayLike) -> Floats:
+        return np.clip(box[:, 0] + np.multiply(shares, box[:, 1] - box[:, 0]), *box.T)
+
+    if len(box) == 1:
+        found = optimize.minimize_scalar(
+            lambda share: loss(at(share)), bounds=(0, 1), options={"xatol": _TOLERANCE}
+        )
+        return at(found.x)
+    # A sine folds the search into the box. Clipping would flatten the simplex against a side.
+    simplex = 0.6 * np.eye(len(box) + 1, len(box), -1)
+    found = optimize.minimize(
+        lambda angles: loss(at((1 + np.sin(angles)) / 2)),
+        simplex[0],
+        method="Nelder-Mead",
+        options={"initial_simplex": simplex, "xatol": 2 * _TOLERANCE, "fatol": np.inf},
+    )
+    if not found.success:
+        message = f"the search had not settled after {found.nfev:,} models; narrow the bounds"
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return at((1 + np.sin(found.x)) / 2)
