@@ -31,7 +31,7 @@ def errors(snapshot: icmstat.Snapshot, family: str, knows_leader: bool) -> list[
 
 snapshots = [
     snapshot
-    for snapshot in icmstat.read_tournaments(real_data())
+    for snapshot in icmstat.read_tournaments(real_data(), keep_repeats=False)
     if len(snapshot.stacks) >= 30 and snapshot.stacks.max() > 1.05 * snapshot.stacks.mean()
 ]
 percentages = [

@@ -21,9 +21,13 @@ from icmstat.cli._options import (
 )
 from icmstat.cli._output import Output
 from icmstat.fields._estimate import ESTIMATE_FAMILIES
+from icmstat.fields._lobby import as_lobby
+from icmstat.fields._value import LEAST_DRAWS, MOST_DRAWN_IN_FULL, value_in
 from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._in_field import Field
 from icmstat.models._model import Model
+
+_MOST_INTERVAL_SECONDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class _Valuation(Result):
     prizes: Floats
     model: str
     error_bound: float
+    interval: tuple[float, float] | None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -50,11 +55,19 @@ class _Valuation(Result):
             f"{len(field):,} players left and {amount(self.prizes.sum())} still to be paid to "
             f"{int((self.prizes > 0).sum()):,} of them.\nThat is by {self.model}, with the other "
             f"stacks as '{family}'; the other rows show how much this assumption matters."
-            f"{caveat(self.error_bound)}"
+            f"\n{self._interval_line()}{caveat(self.error_bound)}"
         )
 
+    def _interval_line(self) -> str:
+        if self.interval is None:
+            return "This model is too slow here for an interval; icmstat.fields.value gives one."
+        low, high = map(amount, self.interval)
+        return f"90% interval, for not knowing the other stacks: {low} to {high}."
+
     def _facts(self) -> dict[str, Any]:
-        return {"equity": self.equities[0], "model": self.model} | bound_facts(self.error_bound)
+        low, high = self.interval or (None, None)
+        facts = {"equity": self.equities[0], "model": self.model, "low_90": low, "high_90": high}
+        return facts | bound_facts(self.error_bound)
 
 
 @click.command()
@@ -84,6 +97,7 @@ def field(
 ) -> None:
     """Value one stack from the figures in a lobby.
 
+    The 90% interval is for not knowing the other stacks. It draws gamma fields, whatever --family.
     --skill covers your stack and then the known ones. The rest have a skill of 1.
 
     \b
@@ -104,8 +118,16 @@ def field(
         Field.around(len(seats), each[len(seats) :], ladder, model) for each in fields.values()
     ]
     equities = [each.equities(table[None], seats).item(0) for each in around]
+    interval = None
+    if (
+        LEAST_DRAWS * around[0].seconds_per_table() <= _MOST_INTERVAL_SECONDS
+        or players > MOST_DRAWN_IN_FULL
+    ):
+        lobby = as_lobby(players, total, leader, stacks)
+        interval = value_in(fields["gamma"], lobby, len(seats), ladder, model).confidence_interval()
+    bound = around[0].error_bound(table, seats)
     output.write(
-        _Valuation(fields, equities, ladder, model.name, around[0].error_bound(table, seats)),
+        _Valuation(fields, equities, ladder, model.name, bound, interval),
         lambda: icmstat.plot.field(fields, stack=stack),
     )
 

@@ -14,7 +14,7 @@ from icmstat._checks import Floats, InputError, as_number
 # Real fields are close to a gamma. Its shape has this median, and its log this standard deviation
 # from one field to the next. scripts/field_coverage.py fits both.
 SHAPE = 2.5
-SPREAD = 0.25
+SPREAD = 0.13
 LEAST_SHAPE, MOST_SHAPE = 0.01, 1e6
 MOST_SPREAD = 2.0
 

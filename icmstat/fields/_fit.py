@@ -9,9 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats, InputError, as_count, as_stacks
+from icmstat._checks import (
+    MAX_AMOUNT,
+    MAX_PLAYERS,
+    MIN_STACK,
+    Floats,
+    InputError,
+    as_count,
+    as_stacks,
+)
 from icmstat._results import Result, amount
 from icmstat.fields._families import FAMILIES, Family
+from icmstat.fields._sample import as_size
 from icmstat.sampling._seeds import Seed, as_generator
 
 MAX_RESAMPLES = 100_000
@@ -48,6 +57,38 @@ class FamilyFit:
     pvalue: float
     stacks: Floats = field(repr=False)
 
+    def sample(
+        self, players: int | None = None, *, size: int | None = None, rng: Seed = None
+    ) -> Floats:
+        """Draw random fields from this distribution.
+
+        Parameters
+        ----------
+        players : int, optional
+            The players in each field. By default, as many as were observed.
+        size : int, optional
+            How many fields to draw. By default one, as a flat array.
+        rng : int or Generator, optional
+            The seed: whatever ``numpy.random.default_rng`` takes.
+
+        Returns
+        -------
+        ndarray, shape (players,) or (size, players)
+            Independent stacks, so the total varies. The parameters are taken as exact.
+        """
+        observed = len(self.stacks)
+        players = as_count(observed if players is None else players, "players", most=MAX_PLAYERS)
+        cells, generator = (as_size(size, players), players), as_generator(rng)
+        scale, *shown = self.parameters.values()
+        if self.name == "equal":
+            fields = np.full(cells, scale)
+        else:
+            family = FAMILIES[self.name]
+            shape = shown[0] / family.shown_shape(1.0, observed) if shown else 1.0
+            logs = np.log(scale) + family.draw(np.array(shape), cells, generator)
+            fields = np.exp(logs.clip(np.log(MIN_STACK), np.log(MAX_AMOUNT)))
+        return fields[0] if size is None else fields
+
 
 @dataclass(frozen=True, eq=False)
 class FieldFit(Result):
@@ -70,6 +111,27 @@ class FieldFit(Result):
     def best(self) -> FamilyFit:
         """The family with the lowest AIC."""
         return self.families[0]
+
+    def sample(
+        self, players: int | None = None, *, size: int | None = None, rng: Seed = None
+    ) -> Floats:
+        """Draw random fields from the best family.
+
+        Parameters
+        ----------
+        players : int, optional
+            The players in each field. By default, as many as were observed.
+        size : int, optional
+            How many fields to draw. By default one, as a flat array.
+        rng : int or Generator, optional
+            The seed: whatever ``numpy.random.default_rng`` takes.
+
+        Returns
+        -------
+        ndarray, shape (players,) or (size, players)
+            Independent stacks, so the total varies. The parameters are taken as exact.
+        """
+        return self.best.sample(players, size=size, rng=rng)
 
     def __getitem__(self, name: str) -> FamilyFit:
         return {family.name: family for family in self.families}[name]

@@ -47,7 +47,7 @@ def sample(
         The seed: whatever ``numpy.random.default_rng`` takes.
     shape : float, default 2.5
         The median shape, from 0.01 to 1e6. A larger one gives more even stacks.
-    spread : float, default 0.25
+    spread : float, default 0.13
         The standard deviation of log(shape) from one field to the next, from 0 to 2.
 
     Returns

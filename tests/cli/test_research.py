@@ -22,6 +22,9 @@ def test_field_values_one_stack(run, refuse, tmp_path):
     field = icmstat.fields.estimate(800, 48e6, leader=310_000, known=[45_000])
     answer = json.loads(run(*LOBBY, "--average", "60k", "--format", "json"))
     assert answer["equity"] == pytest.approx(icmstat.equity(field, [50, 30, 20])[0])
+    worth = icmstat.fields.value(45_000, 800, 48e6, [50, 30, 20], leader=310_000)
+    assert (answer["low_90"], answer["high_90"]) == worth.confidence_interval(0.9)
+    assert "90% interval" in run(*LOBBY, "--average", "60k")
     assert "45,000 chips are worth" in run(
         *LOBBY, "--total-chips", "48M", "--plot", tmp_path / "f.pdf"
     )
