@@ -3,6 +3,8 @@
 Each snapshot is scored with a shape and a spread fitted on the other folds of tournaments.
 """
 
+from typing import Any
+
 import numpy as np
 from common import real_data
 
@@ -12,7 +14,7 @@ FOLDS = 5
 SIZES = (3, 5), (6, 9), (10, 29), (30, 200), (3, 200)
 
 
-def covers(snapshot: icmstat.Snapshot, hero: int, knows_leader: bool, **options: float) -> float:
+def covers(snapshot: icmstat.Snapshot, hero: int, knows_leader: bool, **options: Any) -> float:
     """Return 1 or 0, or NaN where the figures leave only one field, which would be a free hit."""
     stacks, prizes = snapshot.stacks, snapshot.prizes
     leader = stacks.max() if knows_leader else None
