@@ -8,7 +8,7 @@ import icmstat
 
 snapshots = icmstat.read_tournaments(real_data(), keep_repeats=False)
 score = partial(icmstat.backtest, rng=1, workers=-1, progress=True)
-quick = ["harville", "weitzman", "ruin-approx", icmstat.Harville(1.17)]
+quick: list[str | icmstat.Model] = ["harville", "weitzman", "ruin-approx", icmstat.Harville(1.17)]
 print(score(snapshots, ["harville", "weitzman", "ruin", "chop", *quick[2:]], fit_exponent=True))
 print(score(snapshots, quick, score="log", fit_exponent=True))
 # A large field's rarer places need many trials, and those of ruin are slow.
