@@ -197,7 +197,7 @@ def calibrate(
     @cache
     def losses(parameters: tuple[float, ...]) -> Floats:
         scored = scorer(_make(make_model, parameters), fitting, "", False)
-        return np.bincount(fold_of[scorer.tournament], scored.loss)
+        return np.bincount(fold_of[scorer.tournament], scored.loss).astype(float)
 
     def loss_without(left_out: int, parameters: Floats) -> float:
         return float(losses(tuple(parameters.tolist()))[np.arange(folds) != left_out].sum())

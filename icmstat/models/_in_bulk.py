@@ -46,6 +46,7 @@ def solve_or_count_places(
             "score; leave it out, or use the squared error"
         )
     sim = simulate(stacks, [1], model=model, places=players, trials=trials, rng=seed)
+    assert sim.finish_probabilities is not None
     return sim.finish_probabilities, sim.trials, 0.0
 
 
