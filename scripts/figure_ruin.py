@@ -31,7 +31,7 @@ for ax, (title, prizes) in zip(figure.subplots(1, 2, sharey=True), LADDERS.items
     ax.yaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
     ax.grid(alpha=0.25)
     ax.spines[["top", "right"]].set_visible(False)
-figure.axes[0].set_ylabel("worst equity's distance from ruin, at the median table")
+figure.axes[0].set_ylabel("distance from ruin, for the worst player")
 figure.axes[0].legend(fontsize="small")
 save(figure, "ruin")
 

@@ -33,7 +33,8 @@ def series_arrays(players: int, fitted: harmonic.Expansion) -> dict[str, NDArray
 def clock_arrays() -> dict[str, NDArray[Any]]:
     hazard, examples = clock.fit_hazard(CLOCK_LIMIT), []
     for shares in track(tables.training_tables(TRAINING_TABLES), "simulating", TRAINING_TABLES):
-        own = Clock(polynomial.polyval(1 / (len(shares) - 1), hazard), CLOCK_LIMIT, FIRST_PANEL)
+        coefficients = np.asarray(polynomial.polyval(1 / (len(shares) - 1), hazard))
+        own = Clock(coefficients, CLOCK_LIMIT, FIRST_PANEL)
         simulated = tables.simulated_places(shares, SECONDS_EACH)
         examples.append(network.make_example(shares, own, *simulated))
     return {"hazard": hazard, "network": network.train(examples, np.random.default_rng(0))}
@@ -45,7 +46,8 @@ def main() -> None:
         print(f"Fitted {len(fitted.powers):,} terms for {players} players")
         if players > 3:
             arrays |= series_arrays(players, fitted)
-    np.savez(TARGET, **arrays, **clock_arrays())
+    arrays |= clock_arrays()
+    np.savez(TARGET, **arrays)
     print(f"Saved {TARGET.name}: {TARGET.stat().st_size / 1e6:.1f} MB")
 
 

@@ -63,7 +63,7 @@ def report(label: str, cases: Sequence[Case]) -> bool:
 
 
 def against_the_diffusion() -> bool:
-    snapshots = icmstat.read_tournaments(sys.argv[1:]) if sys.argv[1:] else []
+    snapshots = icmstat.read_tournaments(sys.argv[1:], keep_repeats=False) if sys.argv[1:] else []
     headings = "tables", "place", "top k", "noise", "bound"
     print(f"{'players':<10}" + "".join(f"{each:>9}" for each in headings), end="")
     print("".join(f"{each:>17}" for each in ("all paid", "satellite", "short ladder")))

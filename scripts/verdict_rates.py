@@ -1,4 +1,4 @@
-"""How often compare cries wolf, how often it misses a slight bias, and how sobol's intervals cover.
+"""Measure compare's false alarms and its power, and the coverage of sobol at small tables.
 
 It takes about three minutes.
 """
@@ -22,7 +22,7 @@ def lobby(players: int) -> tuple[Any, Any]:
 
 
 print("players  method       stop                 runs  alarms at 0.01  at 0.05")
-CASES = [
+CASES: list[tuple[int, str, dict[str, Any], int]] = [
     (2, "plain", {"trials": 2000}, 1000),
     (9, "plain", {"target_se": 0.01}, 1000),
     (100, "plain", {"trials": 2000}, 1000),

@@ -120,9 +120,9 @@ class Validation(Result):
         largest = np.zeros(len(self._equities))
         np.maximum.at(largest, self.table, np.abs(self.error))
         order = np.argsort(-largest, kind="stable")[: as_count(count, "count", most=MAX_TABLES)]
-        given = self._tables_given
+        stacks, prizes, pairs = self._tables_given.stacks, self._tables_given.prizes, self._equities
         return [
-            TableError(i, given.stacks[i], given.prizes[i], *self._equities[i], largest.item(i))
+            TableError(i, stacks[i], prizes[i], pairs[i][0], pairs[i][1], largest.item(i))
             for i in order.tolist()
         ]
 

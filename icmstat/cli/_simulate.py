@@ -71,7 +71,7 @@ def simulate(
         elif chips is None or ladder is None:
             raise click.UsageError(f"Missing option '--{'stacks' if chips is None else 'prizes'}'.")
         else:
-            options = {"model": model, "method": method, "save": save}
+            options: dict[str, Any] = {"model": model, "method": method, "save": save}
             sim = icmstat.simulate(chips, ladder, **options, **stop, **run)
     except KeyboardInterrupt:
         if (kept := save or resume) and os.path.exists(kept):

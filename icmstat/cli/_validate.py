@@ -36,7 +36,9 @@ class _Report(Result):
         return self.report.to_dict()
 
     def summary(self) -> str:
-        tables = "real" if self.seed is None else f"random, from seed {self.seed}"
+        tables = (
+            "real, without exact repeats" if self.seed is None else f"random, from seed {self.seed}"
+        )
         return f"{self.report.summary()}\nThe tables are {tables}."
 
     def _tables(self) -> dict[str, dict[str, Any]]:
@@ -83,7 +85,7 @@ def validate(
     if paths:
         if players or tables:
             raise InputError("--players and --tables are for random tables; leave them out")
-        seed, given = None, icmstat.read_tournaments(paths)
+        seed, given = None, icmstat.read_tournaments(paths, keep_repeats=False)
         report = icmstat.validate(sides[0], given, ladders, reference=sides[1], **run)
     else:
         sizes = inputs.amounts(players or "3,6,9,30,100", "--players")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,8 +60,9 @@ class Simulation(Result):
     finish_probabilities: Floats | None = field(repr=False)
     _estimate: Estimate = field(repr=False)
     seed: int | None = None
-    _trend: Estimate = field(repr=False, kw_only=True)
-    _run: Run = field(repr=False, kw_only=True)
+    # These have defaults so that the constructor takes the arguments that it was released with.
+    _trend: Estimate = field(default=cast(Any, None), repr=False)
+    _run: Run = field(default=cast(Any, None), repr=False)
 
     def confidence_interval(self, confidence_level: float = 0.95) -> tuple[Floats, Floats]:
         """Return limits on each player's equity. They hold for rare cashes too.

@@ -27,7 +27,7 @@ class AbsentModel(Model):
     def name(self) -> str:
         return self.label
 
-    def draw_orders(self, *unused: Any) -> Any:  # type: ignore[override]
+    def draw_orders(self, *unused: Any) -> Any:
         raise InputError(
             f"this run's model, {self.label}, is your own code, which a file does not hold; "
             "to extend the run, pass it to load_simulation as model="

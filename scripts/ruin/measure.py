@@ -40,7 +40,9 @@ class Case(NamedTuple):
         groups = np.arange(players)
         if players > 20:
             groups[1:] = 1 + groups[1:] * 10 // players
-        gaps, equity, variance = (np.bincount(groups, each) for each in (gaps, equity, variance))
+        gaps, equity, variance = np.array([gaps, equity, variance]) @ (
+            groups[:, None] == np.unique(groups)
+        )
         worst = np.abs(gaps / equity).argmax()
         return abs(gaps[worst]) / equity[worst], variance[worst] ** 0.5 / equity[worst]
 

@@ -82,11 +82,10 @@ def test_a_failed_run_keeps_existing_files(run, refuse, odd, tmp_path, monkeypat
     saved = {path: path.read_bytes() for path in tmp_path.iterdir()}
     refuse("risk", "--stacks", "5,x", "--prizes", 1, "--output", table, "--plot", figure)
 
-    def full_disk(path, content):
-        path.write_text("half")
+    def full_disk(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", full_disk)
+    monkeypatch.setattr("os.fsync", full_disk)
     assert "No space left" in refuse("risk", *odd, "--output", table)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == saved
 

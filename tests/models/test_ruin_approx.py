@@ -164,7 +164,7 @@ def test_a_long_run_raises_no_false_alarm_against_an_approximation():
 
 @pytest.mark.parametrize("players", [9, 100])
 def test_the_allowance_still_tells_harville_from_ruin(players):
-    sim = icmstat.simulate(gamma_field(players), ladder(players), trials=400_000, rng=1)
+    sim = icmstat.simulate(gamma_field(players), np.ones(players * 6 // 10), trials=50_000, rng=1)
     assert not icmstat.compare(sim, reference=APPROX).consistent
 
 

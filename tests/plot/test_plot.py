@@ -26,6 +26,8 @@ PLOTS = {
     "convergence": lambda: [study()],
     "coverage": lambda: [{"plain": study()}],
     "equity_by_stack": lambda: [FOUR, {"mine": FOUR}],
+    "error_map": lambda: [icmstat.validate("chop", [FOUR], FOUR)],
+    "validation": lambda: [icmstat.validate("chop", [FOUR], FOUR)],
     "estimates": lambda: [[sim()]],
     "range_chart": lambda: ["22+,AKs:0.5"],
     "bubble_factors": lambda: [icmstat.bubble_factors(FOUR, [1, 1, 1])],

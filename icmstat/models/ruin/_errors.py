@@ -26,7 +26,10 @@ _IN_THE_LIMIT = {
     4: Errors(7e-7, 7e-7),
     5: Errors(1e-4, 1e-4),
     6: Errors(1e-3, 1e-3),
-    7: Errors(0.004, 0.004),
+    7: Errors(0.003, 0.003),
+    11: Errors(0.005, 0.005),
+    30: Errors(0.004, 0.006),
+    100: Errors(0.003, 0.008),
 }
 
 
