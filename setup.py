@@ -11,6 +11,8 @@ CHECK_BOUNDS = os.environ.get("ICMSTAT_CHECK_BOUNDS") == "1"
 # The two -fno flags let loops with comparisons and square roots vectorise. Unlike -ffast-math,
 # they change no result.
 FLAGS = ["-O3", "-g0", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math"]
+# GCC would unroll a loop over sixteen lanes before it tries to vectorise it, and then fail to.
+FLAGS += ["--param=max-completely-peel-times=14", "-Wno-unused-command-line-argument"]
 
 DIRECTIVES = {
     "language_level": 3,

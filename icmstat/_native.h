@@ -6,7 +6,13 @@
 #include <string.h>
 
 /* Compile a function twice and pick AVX2 at load time, so that one wheel is fast everywhere. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#if !defined(__x86_64__) || !defined(__GLIBC__)
+#define ICM_VECTOR
+#elif __clang_major__ >= 14
+#define ICM_VECTOR __attribute__((target_clones("avx2", "default")))
+#elif __GNUC__ >= 12 && defined(ICM_AVX512)
+#define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#elif __GNUC__ >= 12
 #define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define ICM_VECTOR
@@ -47,6 +53,19 @@ static inline ICM_INLINE double icm_dot(const double *left, const double *right,
 #pragma omp simd reduction(+ : sum)
     for (int64_t i = 0; i < count; i++) sum += left[i] * right[i];
     return sum;
+}
+
+/* Here the pragma vouches that an entry of the target depends on no other entry of it. */
+static inline ICM_INLINE void icm_mix(double *target, const double *a, const double *x,
+                                      const double *b, const double *y, int64_t count) {
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) target[i] = a[i] * x[i] + b[i] * y[i];
+}
+
+static inline ICM_INLINE void icm_add_product(double *target, const double *a, const double *x,
+                                              int64_t count) {
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) target[i] += a[i] * x[i];
 }
 
 #endif

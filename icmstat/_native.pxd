@@ -6,5 +6,13 @@ cdef extern from "_native.h" nogil:
     double from_bits "icm_from_bits"(uint64_t bits)
     double total_of "icm_total"(const double *values, int64_t count)
     double dot "icm_dot"(const double *left, const double *right, int64_t count)
+    # target = a * x + b * y, and target += a * x, entry by entry.
+    void mix "icm_mix"(
+        double *target, const double *a, const double *x, const double *b, const double *y,
+        int64_t count,
+    )
+    void add_product "icm_add_product"(
+        double *target, const double *a, const double *x, int64_t count
+    )
     int count_bits "__builtin_popcountll"(uint64_t bits)
     int lowest_bit "__builtin_ctzll"(uint64_t bits)

@@ -5,7 +5,7 @@
 # side by side, so that every inner loop runs in vector lanes. docs/models.md gives the method.
 
 cimport cython
-from libc.math cimport ceil, exp, floor, llround, log1p, sqrt
+from libc.math cimport ceil, exp, floor, llround, log, log1p, sqrt
 
 from icmstat._vector_math cimport decay
 
@@ -139,6 +139,21 @@ cdef inline Py_ssize_t fewest_rung(const Panel *panel, Race race, Py_ssize_t nod
         slowest = race.rates[i] if i < race.singles else race.slowest[i - race.singles]
         sure += race.weights[i] if slowest * panel.time[node] > SURELY_RUNG else 0
     return max(<Py_ssize_t>floor(panel.mean[node] - 1 - reach(panel, node)), llround(sure))
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline bint are_gone(const Panel *panel, Race race, Py_ssize_t places) noexcept nogil:
+    """Say whether the others have taken all the places by the last node, but for 1e-13."""
+    cdef double others = race.players - 1, taken = places - 1, mean = panel.mean[LAST] - 1
+    if fewest_rung(panel, race, LAST) >= places:
+        return True
+    if not taken < mean < others:
+        return False
+    # Hoeffding's bound, by relative entropy, is the sharper one in a small field.
+    return 30 < (
+        taken * log(max(taken, 1.0) / mean)
+        + (others - taken) * log((others - taken) / (others - mean))
+    )
 
 
 @cython.callspec("ICM_INLINE")

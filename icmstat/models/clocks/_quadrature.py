@@ -10,15 +10,15 @@ from icmstat.models.clocks._race import EXPONENTIAL, Clock, Points
 from icmstat.sampling._workers import checkpoint
 
 # Past either, the spectrum of a compressed field is quicker than the recursion.
-_MOST_RECURSION_CELLS = 8000
+_MOST_RECURSION_CELLS = 16_000
 _MOST_RECURSION_PLACES = 50
 
 
 def seconds(players: int, places: int) -> float:
     """Estimate the time for one table of a batch."""
     if _recursion_is_quicker(players, places):
-        return 1e-5 + players * (5e-7 + 5e-8 * places)
-    return 5e-4 + 1e-4 * places**0.5 + 6e-8 * players
+        return 3e-6 + players * (3e-7 + 3e-8 * places)
+    return 3e-4 + 5e-5 * places**0.5 + 5e-8 * players
 
 
 def equities(tables: Floats, prizes: Floats, *, slopes: bool = False) -> Floats:

@@ -14,9 +14,10 @@ import numpy as np
 cimport cython
 from libc.string cimport memcpy, memset
 
+from icmstat._native cimport add_product, mix
 from icmstat.models.clocks._panel cimport (
-    LAST, NODES, SURELY_RUNG, Clock, Lanes, Panel, Race,
-    advance, collect, fewest_rung, most_rung, read_clock,
+    NODES, SURELY_RUNG, Clock, Lanes, Panel, Race,
+    advance, are_gone, collect, fewest_rung, most_rung, read_clock,
 )
 from icmstat.models.clocks._spectrum cimport Tone, add_expected_prize, add_places, pay, sound
 
@@ -75,7 +76,7 @@ cdef class _Workspace:
 @cython.callspec("ICM_VECTOR")
 cdef bint next_panel(Panel *panel, Race race, Py_ssize_t places) noexcept nogil:
     """Advance, unless all the places are gone."""
-    if panel.end and fewest_rung(panel, race, LAST) >= places:
+    if panel.end and are_gone(panel, race, places):
         return False
     advance(panel, race)
     return True
@@ -120,37 +121,30 @@ cdef void expect_by_recursion(
     players before j have rung, so that W_j is the sum over c of `before[c] * ladders[j, c]`.
     """
     cdef Py_ssize_t row = paid + 1, player, count, node
-    cdef Lanes *before = ladders + players * row
+    cdef Lanes *before = ladders + players * row + 1  # with a row of zeros at -1
     cdef Lanes *ladder
-    cdef Lanes p, q, total, lower, here
+    cdef Lanes p, q, total
     for player in range(players - 1, 0, -1):
-        memcpy(p, panel.rung[player], sizeof(Lanes))
-        memcpy(q, panel.waiting[player], sizeof(Lanes))
+        for node in range(NODES):
+            p[node], q[node] = panel.rung[player][node], panel.waiting[player][node]
         ladder = ladders + player * row
         memset(ladder[paid], 0, sizeof(Lanes))
         for count in range(min(player, paid)):
-            for node in range(NODES):
-                here[node] = q[node] * ladder[count][node] + p[node] * ladder[count + 1][node]
-            for node in range(NODES):
-                ladder[count - row][node] = here[node]
-    memset(before, 0, row * sizeof(Lanes))
+            mix(ladder[count - row], q, ladder[count], p, ladder[count + 1], NODES)
+    memset(before - 1, 0, row * sizeof(Lanes))
     for node in range(NODES):
         before[0][node] = 1
     for player in range(players):
         ladder = ladders + player * row
         for node in range(NODES):
-            p[node], q[node] = panel.rung[player][node], panel.waiting[player][node]
-            total[node] = lower[node] = 0
-        for count in range(min(player + 2, paid)):
-            for node in range(NODES):
-                here[node] = before[count][node]
-            if count <= player:
-                for node in range(NODES):
-                    total[node] += here[node] * ladder[count][node]
-            for node in range(NODES):
-                before[count][node] = q[node] * here[node] + p[node] * lower[node]
-                lower[node] = here[node]
-        memcpy(expected[player], total, sizeof(Lanes))
+            p[node], q[node], total[node] = panel.rung[player][node], panel.waiting[player][node], 0
+        if player + 1 < paid:
+            mix(before[player + 1], q, before[player + 1], p, before[player], NODES)
+        for count in range(min(player, paid - 1), -1, -1):
+            add_product(total, before[count], ladder[count], NODES)
+            mix(before[count], q, before[count], p, before[count - 1], NODES)
+        for node in range(NODES):
+            expected[player][node] = total[node]
 
 
 @cython.callspec("ICM_VECTOR")
