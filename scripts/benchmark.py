@@ -9,7 +9,7 @@ import os
 # The baselines get one thread too. This has to be set before NumPy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import decisions, hands, large_fields, ruin, tournaments
+from benchmarks import decisions, hands, large_fields, release, ruin, tournaments
 
 SECTIONS = {
     "exact": tournaments.exact,
@@ -20,6 +20,7 @@ SECTIONS = {
     "hands": hands.hands,
     "pushfold": decisions.push_fold,
     "threeway": decisions.three_way,
+    "release": release.release,
 }
 
 
@@ -27,6 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
     parser.add_argument("--icm-library", help="the shared library of Sarose550/ICM")
+    parser.add_argument("--release-python", help="the Python of an earlier release of icmstat")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}")

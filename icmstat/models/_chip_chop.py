@@ -49,3 +49,6 @@ class ChipChop(Model):
         self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
     ) -> Integers:
         raise InputError(_NO_PLACES)
+
+    def _seconds(self, players: int, places: int) -> float:
+        return 1e-8 * players

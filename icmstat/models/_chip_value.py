@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from icmstat._checks import Floats, InputError, NoExactSolver, as_prizes, as_tables
+from icmstat.models._batches import check_affordable, solve_in_parts
 from icmstat.models._conventions import live_groups, solve_tables
 from icmstat.models._ladders import paid_places
 from icmstat.models._model import Model
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.models._shares import held_by_the_rest
+from icmstat.sampling._workers import Workers, as_workers
 
 # Differences solve two tables for each player, so their work grows as the square of the field.
 MAX_PLAYERS_BY_DIFFERENCES = 20_000
@@ -19,7 +23,9 @@ _STEP = 1e-4
 _CELLS_AT_ONCE = 1_000_000
 
 
-def chip_value(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville") -> Floats:
+def chip_value(
+    stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville", workers: Workers = 1
+) -> Floats:
     """Return the money that each player gains for a chip won from the others, pro rata.
 
     This is the slope of a player's equity as their stack grows and all other stacks shrink in
@@ -35,6 +41,8 @@ def chip_value(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harv
         ignored.
     model : str or Model, default "harville"
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
+    workers : int or concurrent.futures.Executor, default 1
+        For a batch: a thread count, -1 for all cores, or an executor. Any gives the same bits.
 
     Returns
     -------
@@ -47,23 +55,33 @@ def chip_value(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harv
     array([0.3369, 0.4387, 0.6611, 1.0493])
     """
     chips, solver = as_tables(stacks)[0], as_model(model)
+    workers = as_workers(workers)
     ladder, tables = as_prizes(prizes, chips.shape[-1]), np.atleast_2d(chips)
     values = np.zeros(tables.shape)
     for narrowed, seats, count in live_groups(solver, tables):
         if count > 1:
             live = tables[seats].reshape(-1, count)
-            values[seats] = _solve(narrowed, live, paid_places(ladder[:count])).ravel()
+            values[seats] = _solve(narrowed, live, paid_places(ladder[:count]), workers).ravel()
     return values.reshape(chips.shape)
 
 
-def _solve(model: Model, tables: Floats, prizes: Floats) -> Floats:
-    if (values := model._chip_values(tables, prizes)) is not None:
-        return values
-    if tables.shape[1] > MAX_PLAYERS_BY_DIFFERENCES:
+def _solve(model: Model, tables: Floats, prizes: Floats, workers: Workers) -> Floats:
+    count, players = tables.shape
+    has_formula = type(model)._chip_values is not Model._chip_values
+    if not has_formula and players > MAX_PLAYERS_BY_DIFFERENCES:
         raise InputError(
             f"under {model.name} a chip's value is found by differences, for up to "
-            f"{MAX_PLAYERS_BY_DIFFERENCES:,} players; there are {tables.shape[1]:,}"
+            f"{MAX_PLAYERS_BY_DIFFERENCES:,} players; there are {players:,}"
         )
+    seconds = 2 * model._seconds(players, len(prizes)) * (1 if has_formula else players)
+    what = f"chip values at {count:,} tables of {players:,} under {model.name}"
+    check_affordable(what, count * seconds)
+    return solve_in_parts(partial(_solve_part, model, prizes), tables, seconds, workers)
+
+
+def _solve_part(model: Model, prizes: Floats, tables: Floats) -> Floats:
+    if (values := model._chip_values(tables, prizes)) is not None:
+        return values
     try:
         return _by_small_steps(model, tables, prizes)
     except NoExactSolver:

@@ -4,7 +4,7 @@ A model's own code sees only live players. The functions here stand between it a
 """
 
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,8 +22,10 @@ from icmstat._checks import (
     check_cells,
     quote,
 )
+from icmstat.models._batches import check_affordable, solve_in_parts
 from icmstat.models._ladders import paid_places
 from icmstat.models._model import Model, checked_equities, checked_places
+from icmstat.sampling._workers import Workers
 
 # Each takes the model first, then two or more positive stacks.
 SolveTables: TypeAlias = Callable[[Any, Floats, Floats], Floats]
@@ -31,6 +33,7 @@ SolvePlaces: TypeAlias = Callable[[Any, Floats, int], Floats]
 
 # The code inside each decorated hook. icmstat calls it directly, so input is checked only once.
 _UNDECORATED: dict[object, Callable[..., Floats]] = {}
+_HOOK_OF: dict[object, SolveTables] = {}
 
 
 def takes_raw_tables(solve: SolveTables) -> Callable[[Any, ArrayLike, ArrayLike], Floats]:
@@ -40,7 +43,7 @@ def takes_raw_tables(solve: SolveTables) -> Callable[[Any, ArrayLike, ArrayLike]
     def equities(self: Model, tables: ArrayLike, prizes: ArrayLike) -> Floats:
         return solve_tables(self, tables, prizes, solve)
 
-    _UNDECORATED[equities] = solve
+    _UNDECORATED[equities], _HOOK_OF[solve] = solve, equities
     return equities
 
 
@@ -56,18 +59,41 @@ def takes_raw_stacks(solve: SolvePlaces) -> Callable[[Any, ArrayLike, int], Floa
 
 
 def solve_tables(
-    model: Model, stacks: ArrayLike, prizes: ArrayLike, solve: SolveTables | None = None
+    model: Model,
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    solve: SolveTables | None = None,
+    workers: Workers = 1,
 ) -> Floats:
     """Return the equities of one table or a batch, by default from the model's ``equities``."""
     solve = solve or _UNDECORATED.get(type(model).equities, checked_equities)
     chips, any_busted = as_tables(stacks)
     ladder = as_prizes(prizes, chips.shape[-1])
+    if chips.ndim == 2:
+        solve = partial(solve_batch, solve, workers)
     tables = chips if chips.ndim == 2 else chips[None]
     if any_busted or tables.shape[1] == 1 or not len(tables):
         result = _solve_with_busted(solve, model, tables, ladder)
     else:
         result = solve(model, tables, paid_places(ladder))
     return result if chips.ndim == 2 else result[0]
+
+
+def solve_batch(
+    solve: SolveTables, workers: Workers, model: Model, tables: Floats, prizes: Floats
+) -> Floats:
+    """Refuse a batch of live tables that would take hours, and share out any other."""
+    if len(tables) == 1 or (solve is checked_equities and workers == 1):
+        return solve(model, tables, prizes)  # A user's hook gets the batch whole.
+    (count, players), seconds = tables.shape, model._seconds(tables.shape[1], len(prizes))
+    check_affordable(f"{count:,} tables of {players:,} under {model.name}", count * seconds)
+    # Another process finds a decorated hook's code by the hook's name.
+    job = partial(_solve_part, _HOOK_OF.get(solve, solve), model, prizes)
+    return solve_in_parts(job, tables, seconds, workers)
+
+
+def _solve_part(solve: SolveTables, model: Model, prizes: Floats, tables: Floats) -> Floats:
+    return _UNDECORATED.get(solve, solve)(model, tables, prizes)
 
 
 def solve_places(

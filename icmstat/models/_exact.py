@@ -7,9 +7,12 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats
 from icmstat.models._conventions import solve_places, solve_tables
 from icmstat.models._registry import ModelLike, as_model
+from icmstat.sampling._workers import Workers, as_workers
 
 
-def equity(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville") -> Floats:
+def equity(
+    stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville", workers: Workers = 1
+) -> Floats:
     """Return each player's expected prize, without simulation.
 
     Players without chips share the last places.
@@ -23,6 +26,8 @@ def equity(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville
         ignored.
     model : str or Model, default "harville"
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
+    workers : int or concurrent.futures.Executor, default 1
+        For a batch: a thread count, -1 for all cores, or an executor. Any gives the same bits.
 
     Returns
     -------
@@ -42,7 +47,7 @@ def equity(stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville
     array([[42., 38.],
            [50., 30.]])
     """
-    return solve_tables(as_model(model), stacks, prizes)
+    return solve_tables(as_model(model), stacks, prizes, None, as_workers(workers))
 
 
 def finish_probabilities(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +22,21 @@ _SHORTCUTS = {
     "equities": _EXACT_HOOKS,
     "equity": _EXACT_HOOKS,
     "_chip_values": _EXACT_HOOKS,
+    "_beside": (*_EXACT_HOOKS, "for_players"),
     "_money_bound": ("error_bound", *_EXACT_HOOKS),
     "_sampler": ("draw_orders",),
     "_tells_players_apart": ("for_players",),
 }
+
+
+class TableSolver(Protocol):
+    """Solves one table beside other players whose chips do not move."""
+
+    def equities(self, tables: Floats, players: Integers) -> Floats:
+        """Value the live stacks of ``tables[outcome, seat]``. ``players`` says who sits where."""
+
+    def seconds(self, seats: int) -> float:
+        """Estimate the time for one outcome."""
 
 
 class Model:
@@ -201,6 +212,10 @@ class Model:
     def _seconds(self, players: int, places: int) -> float:
         """Estimate the time to solve one table of a batch. Limits rest on this, not on a clock."""
         return 2e-5 + 2e-7 * players
+
+    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
+        """Prepare for a table beside ``others``, or return None to have whole fields solved."""
+        return None
 
     def _money_bound(self, stacks: Floats, prizes: Floats) -> float:
         """Return the most that an equity may be off under these prizes, in their unit."""

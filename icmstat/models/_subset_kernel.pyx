@@ -10,19 +10,23 @@ It adds to i's chance of the next place, and to reach[S + i]. Harville's weight 
 Weitzman's is 1 / (stack + an equal share of the chips in S).
 """
 
+from math import comb
+
+import numpy as np
+
 cimport cython
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from icmstat._native cimport lowest_bit
+cdef extern from "_native.h":
+    pass
 
 # Tables of a batch go through the same subsets side by side, one to a vector lane.
 cdef enum:
     LANES = 8
     TIMED = 2  # one table in two lanes: the chances, and the chances times the time elapsed
     WIDEST_BATCHED_LEVEL = 200000
-    FINAL_TABLE = 10
+    STEPS_BETWEEN_CHECKPOINTS = 1 << 21
 
 
 cdef struct Walk:
@@ -112,9 +116,32 @@ cdef inline void draw_from_set(
 
 
 @cython.callspec("ICM_INLINE")
-cdef inline void walk_levels(Walk walk, Py_ssize_t lanes) noexcept nogil:
-    cdef Py_ssize_t row = walk.players + 1, size, i
+cdef inline void draw_from_sets(
+    Walk walk, Py_ssize_t size, int64_t first, int64_t stop, Py_ssize_t lanes
+) noexcept nogil:
     cdef int64_t rank
+    for rank in range(first, stop):
+        list_successors(&walk, size)
+        draw_from_set(&walk, size, rank, lanes)
+        next_set(walk.drawn, size)
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void walk_ranks(
+    Walk *walk, Py_ssize_t size, int64_t first, int64_t stop, Py_ssize_t lanes
+) noexcept nogil:
+    # Each call has a constant lane count, which lets the compiler unroll and vectorise.
+    if lanes == 1:
+        draw_from_sets(walk[0], size, first, stop, 1)
+    elif lanes == TIMED:
+        draw_from_sets(walk[0], size, first, stop, TIMED)
+    else:
+        draw_from_sets(walk[0], size, first, stop, LANES)
+
+
+cdef int walk_tables(Walk walk, Py_ssize_t lanes, checkpoint) except -1 nogil:
+    cdef Py_ssize_t row = walk.players + 1, size, i
+    cdef int64_t first, sets, at_once = STEPS_BETWEEN_CHECKPOINTS // walk.players + 1
     memset(walk.chances, 0, walk.levels * walk.players * lanes * sizeof(double))
     for i in range(lanes):
         walk.reach[i] = lanes != TIMED or i == 0
@@ -124,66 +151,36 @@ cdef inline void walk_levels(Walk walk, Py_ssize_t lanes) noexcept nogil:
         for i in range(size):
             walk.drawn[i] = i
         walk.drawn[size] = walk.players
-        for rank in range(walk.choose[(size + 1) * row - 1]):
-            list_successors(&walk, size)
-            draw_from_set(&walk, size, rank, lanes)
-            next_set(walk.drawn, size)
+        first, sets = 0, walk.choose[(size + 1) * row - 1]
+        while first < sets:
+            walk_ranks(&walk, size, first, min(first + at_once, sets), lanes)
+            first += at_once
+            if first < sets:
+                with gil:
+                    checkpoint()
         walk.reach, walk.onward = walk.onward, walk.reach
+    return 0
 
 
-@cython.callspec("ICM_INLINE")
-cdef inline void walk_final_table(Walk walk) noexcept nogil:
-    """Harville for one small table, where a set's bits index it faster than its rank does."""
-    cdef double[1 << FINAL_TABLE] chips, reach
-    cdef unsigned char[1 << FINAL_TABLE] members
-    cdef Py_ssize_t everyone = (1 << walk.players) - 1, unplaced, others, player, level
-    cdef double per_chip, flow
-    memset(walk.chances, 0, walk.levels * walk.players * sizeof(double))
-    chips[0] = members[0] = 0
-    for unplaced in range(1, everyone + 1):
-        others = unplaced & (unplaced - 1)
-        chips[unplaced] = chips[others] + walk.stacks[lowest_bit(unplaced)]
-        members[unplaced] = members[others] + 1
-        reach[unplaced] = unplaced == everyone
-    reach[0] = 0
-    for unplaced in range(everyone, 0, -1):
-        level = walk.players - members[unplaced]
-        if level < walk.levels:
-            per_chip, others = reach[unplaced] / chips[unplaced], unplaced
-            while others:
-                player = lowest_bit(others)
-                others &= others - 1
-                flow = per_chip * walk.stacks[player]
-                walk.chances[level * walk.players + player] += flow
-                reach[unplaced ^ (1 << player)] += flow
-
-
-@cython.callspec("ICM_VECTOR")
-cdef void walk_tables(Walk *walk, Py_ssize_t lanes) noexcept nogil:
-    # Each call has a constant lane count, which lets the compiler unroll and vectorise.
-    if lanes == 1 and not walk.from_last and walk.players <= FINAL_TABLE and walk.levels > 3:
-        walk_final_table(walk[0])
-    elif lanes == 1:
-        walk_levels(walk[0], 1)
-    elif lanes == TIMED:
-        walk_levels(walk[0], TIMED)
-    else:
-        walk_levels(walk[0], LANES)
-
-
-cdef Py_ssize_t open_walk(
+cdef object open_walk(
     Walk *walk, Py_ssize_t players, Py_ssize_t levels, bint from_last, Py_ssize_t lanes
-) except -1:
-    """Allocate the walk's memory, and return its lanes: 1 if a full batch would be too large."""
+):
+    """Set up the walk, and return its memory for the caller to hold."""
     cdef Py_ssize_t row = players + 1, size, player
-    cdef int64_t widest = 1
+    cdef int64_t widest = comb(players, min(levels - 1, players // 2))
+    cdef Py_ssize_t integers = (levels + 4) * row
+    # Both kinds of number take eight bytes.
+    cdef double[::1] memory = np.empty(integers + ((levels + 2) * players + 2 * widest) * lanes)
     walk.players, walk.levels, walk.from_last = players, levels, from_last
-    walk.choose = <int64_t *>malloc((levels + 4) * row * sizeof(int64_t))
-    if not walk.choose:
-        raise MemoryError
+    walk.choose = <int64_t *>&memory[0]
     walk.drawn = walk.choose + (levels + 1) * row
     walk.rest = walk.drawn + row
     walk.successor = walk.rest + row
+    walk.stacks = &memory[integers]
+    walk.weights = walk.stacks + players * lanes
+    walk.chances = walk.weights + players * lanes
+    walk.reach = walk.chances + levels * players * lanes
+    walk.onward = walk.reach + widest * lanes
     for player in range(row):
         walk.choose[player] = 1
     for size in range(1, levels + 1):
@@ -192,43 +189,31 @@ cdef Py_ssize_t open_walk(
             walk.choose[size * row + player] = (
                 walk.choose[size * row + player - 1] + walk.choose[(size - 1) * row + player - 1]
             )
-        if size < levels:
-            widest = max(widest, walk.choose[size * row + players])
-
-    if lanes == LANES and max(widest, players) > WIDEST_BATCHED_LEVEL:
-        lanes = 1
-    walk.stacks = <double *>malloc(((levels + 2) * players + 2 * widest) * lanes * sizeof(double))
-    if not walk.stacks:
-        free(walk.choose)
-        raise MemoryError
-    walk.weights = walk.stacks + players * lanes
-    walk.chances = walk.weights + players * lanes
-    walk.reach = walk.chances + levels * players * lanes
-    walk.onward = walk.reach + widest * lanes
-    return lanes
-
-
-cdef void close_walk(Walk *walk) noexcept nogil:
-    free(walk.choose)
-    free(walk.stacks)
+    return memory.base
 
 
 def fill_equity(
-    const double[:, ::1] tables, const double[::1] prizes, bint from_last, double[:, ::1] equity
+    const double[:, ::1] tables,
+    const double[::1] prizes,
+    bint from_last,
+    double[:, ::1] equity,
+    checkpoint,
 ):
     """Fill `equity[table, player]`. The prizes are in the order that their places are drawn."""
     cdef Walk walk
     cdef Py_ssize_t count = tables.shape[0], players = tables.shape[1], levels = prizes.shape[0]
-    cdef Py_ssize_t lanes = open_walk(&walk, players, levels, from_last, LANES if count > 2 else 1)
+    cdef Py_ssize_t widest = max(comb(players, min(levels - 1, players // 2)), players)
+    cdef Py_ssize_t lanes = LANES if count > 2 and widest <= WIDEST_BATCHED_LEVEL else 1
     cdef Py_ssize_t first = 0, table, lane, player, level
     cdef double value
+    _memory = open_walk(&walk, players, levels, from_last, lanes)
     with nogil:
         while first < count:
             for lane in range(lanes):
                 table = min(first + lane, count - 1)
                 for player in range(players):
                     walk.stacks[player * lanes + lane] = tables[table, player]
-            walk_tables(&walk, lanes)
+            walk_tables(walk, lanes, checkpoint)
             for lane in range(min(lanes, count - first)):
                 for player in range(players):
                     value = 0
@@ -238,25 +223,25 @@ def fill_equity(
                         ]
                     equity[first + lane, player] = value
             first += lanes
-        close_walk(&walk)
 
 
-def fill_chances(const double[::1] stacks, bint from_last, double[:, ::1] chances):
+def fill_chances(const double[::1] stacks, bint from_last, double[:, ::1] chances, checkpoint):
     """Fill `chances[player, draw]` for one table."""
     cdef Walk walk
     cdef Py_ssize_t players = stacks.shape[0], levels = chances.shape[1], player, level
-    open_walk(&walk, players, levels, from_last, 1)
+    _memory = open_walk(&walk, players, levels, from_last, 1)
     with nogil:
         for player in range(players):
             walk.stacks[player] = stacks[player]
-        walk_tables(&walk, 1)
+        walk_tables(walk, 1, checkpoint)
         for player in range(players):
             for level in range(levels):
                 chances[player, level] = walk.chances[level * players + player]
-        close_walk(&walk)
 
 
-def fill_slopes(const double[:, ::1] tables, const double[::1] prizes, double[:, ::1] slopes):
+def fill_slopes(
+    const double[:, ::1] tables, const double[::1] prizes, double[:, ::1] slopes, checkpoint
+):
     """Fill `slopes[table, player]` with d equity / d log(own stack), for Harville.
 
     As a race of exponential clocks, each place takes a mean time of 1 / (chips still in). A player
@@ -265,12 +250,12 @@ def fill_slopes(const double[:, ::1] tables, const double[::1] prizes, double[:,
     cdef Walk walk
     cdef Py_ssize_t players = tables.shape[1], levels = prizes.shape[0], table, player, level
     cdef double *chance
-    open_walk(&walk, players, levels, False, TIMED)
+    _memory = open_walk(&walk, players, levels, False, TIMED)
     with nogil:
         for table in range(tables.shape[0]):
             for player in range(players):
                 walk.stacks[2 * player] = walk.stacks[2 * player + 1] = tables[table, player]
-            walk_tables(&walk, TIMED)
+            walk_tables(walk, TIMED, checkpoint)
             for player in range(players):
                 slopes[table, player] = 0
                 for level in range(levels):
@@ -278,4 +263,3 @@ def fill_slopes(const double[:, ::1] tables, const double[::1] prizes, double[:,
                     slopes[table, player] += prizes[level] * (
                         chance[0] - tables[table, player] * chance[1]
                     )
-        close_walk(&walk)

@@ -7,11 +7,11 @@ import numpy as np
 
 from icmstat._checks import Floats
 from icmstat.models import _subset_kernel
+from icmstat.sampling._workers import checkpoint
 
 # That takes a few seconds and 100 MB.
 MAX_PLAYERS_ALL_PLACES = 25
 MAX_STEPS = MAX_PLAYERS_ALL_PLACES * 2**MAX_PLAYERS_ALL_PLACES
-_STEPS_BETWEEN_SIGNALS = 10**8
 
 
 @lru_cache(maxsize=1024)
@@ -31,21 +31,18 @@ def seconds(players: int, levels: int) -> float:
 
 def equity(tables: Floats, prizes: Floats, *, from_last: bool) -> Floats:
     result = np.empty(tables.shape)
-    batch = max(1, int(_STEPS_BETWEEN_SIGNALS / steps(tables.shape[1], len(prizes))))
-    for first in range(0, len(tables), batch):
-        rows = slice(first, first + batch)
-        _subset_kernel.fill_equity(tables[rows], prizes, from_last, result[rows])
+    _subset_kernel.fill_equity(tables, prizes, from_last, result, checkpoint)
     return result
 
 
 def chances(stacks: Floats, levels: int, *, from_last: bool) -> Floats:
     result = np.empty((len(stacks), levels))
-    _subset_kernel.fill_chances(stacks, from_last, result)
+    _subset_kernel.fill_chances(stacks, from_last, result, checkpoint)
     return result
 
 
 def slopes(tables: Floats, prizes: Floats) -> Floats:
     """Return the derivative of each Harville equity by the log of the player's own stack."""
     result = np.empty(tables.shape)
-    _subset_kernel.fill_slopes(tables, prizes, result)
+    _subset_kernel.fill_slopes(tables, prizes, result, checkpoint)
     return result

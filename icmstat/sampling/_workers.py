@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from contextvars import ContextVar
 from functools import partial
@@ -48,8 +48,27 @@ def checkpoint() -> None:
         raise CancelledError
 
 
+def interruptibly(job: Callable[[], Value]) -> Value:
+    """Wait for a long call into a library that has no checkpoints, but releases the GIL.
+
+    After Ctrl-C the call runs on to its end in the background, and its result is dropped.
+    """
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([future], timeout=0.1).done:
+        checkpoint()
+    return future.result()
+
+
 def as_workers(workers: Any) -> Workers:
-    if isinstance(workers, Executor):
+    if (type(workers) is int and workers == 1) or isinstance(workers, Executor):
         return workers
     count = as_count(workers, "workers", least=-1, most=MAX_THREADS)
     if count == 0:

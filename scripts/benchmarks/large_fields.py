@@ -53,6 +53,11 @@ def _time_fields(peer: Callable[..., NDArray] | None) -> None:
     print(f"1,000,000, 15% paid: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB at the peak")
     tracemalloc.stop()
 
+    tables = np.random.default_rng(0).gamma(2.5, 4000, (2000, 100))
+    for function in icmstat.equity, icmstat.chip_value:
+        one, two = (best_time(partial(function, tables, ladder(15), workers=n)) for n in (1, 2))
+        report(f"{function.__name__} of 2,000 tables, two workers; one", two, one, 1.7)
+
 
 def _fewest_nodes(peer: Callable[..., NDArray], stacks: NDArray, prizes: NDArray) -> int:
     exact = icmstat.equity(stacks, prizes)

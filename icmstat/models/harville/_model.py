@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from icmstat._checks import (
-    MAX_STACK_RATIO,
     Floats,
     InputError,
     Integers,
@@ -22,16 +21,21 @@ from icmstat._checks import (
 from icmstat.models import _subsets
 from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
 from icmstat.models._ladders import every_place, paid_places
-from icmstat.models._model import SOLVER_TOLERANCE, Model
+from icmstat.models._model import SOLVER_TOLERANCE, Model, TableSolver
 from icmstat.models._orders import OrderSource, Tournament, draw_from
 from icmstat.models._shares import held_by_the_rest
 from icmstat.models.clocks import _quadrature
+from icmstat.models.harville import _final_table_kernel
+from icmstat.models.harville._in_field import HarvilleInField, check_strengths
 from icmstat.models.harville._sampling import harville_orders, harville_sampler
 from icmstat.sampling._engine import Sampler
 
 # What the quadrature costs for each player of a small field, in steps of the subset solver.
-_QUADRATURE_STEPS = 2000
-_BATCH_SAVING = 4
+_QUADRATURE_STEPS = 250
+_BATCH_SAVING = 2
+_FINAL_TABLE = 12
+# Beside fewer, solving each whole field is as quick.
+_FEWEST_OTHERS = 6
 # When the rest hold less of the strength than this, the leader's slope is lost in rounding.
 _RUNAWAY_LEAD = 1e-7
 
@@ -100,6 +104,10 @@ class Harville(Model):
 
     @takes_raw_tables
     def equities(self, tables: Floats, prizes: Floats) -> Floats:
+        if self._is_final_table(tables.shape[1], len(prizes)):
+            values = np.empty(tables.shape)
+            _final_table_kernel.fill_equity(self._strengths(tables), prizes, values)
+            return values
         if self._uses_subsets(len(tables), tables.shape[1], len(prizes)):
             return _subsets.equity(self._strengths(tables), prizes, from_last=False)
         return _quadrature.equities(self._strengths(tables), prizes)
@@ -131,12 +139,20 @@ class Harville(Model):
         return self._with_skill(np.append(self.skill, np.ones(others)))
 
     def _seconds(self, players: int, places: int) -> float:
+        if self._is_final_table(players, places):
+            return 1.5e-9 * 2**players + 1e-8 * players
         by_subsets = _subsets.seconds(players, places)
         return (
             by_subsets
             if self.solver == "subsets"
             else min(by_subsets, _quadrature.seconds(players, places))
         )
+
+    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
+        if self.solver == "subsets" or len(others) < _FEWEST_OTHERS:
+            return None
+        skill = None if self.skill is None else np.asarray(self.skill)
+        return HarvilleInField(self.exponent, skill, others, prizes)
 
     def _chip_values(self, tables: Floats, prizes: Floats) -> Floats:
         strengths, payouts = self._strengths(tables), every_place(prizes, tables.shape[1])
@@ -172,6 +188,10 @@ class Harville(Model):
         object.__setattr__(model, "skill", skill)
         return model
 
+    def _is_final_table(self, players: int, places: int) -> bool:
+        """That kernel visits every set, which is a waste for few places."""
+        return players <= _FINAL_TABLE and places > players // 4 and self.solver != "quadrature"
+
     def _uses_subsets(self, tables: int, players: int, places: int) -> bool:
         steps = _subsets.steps(players, places)
         if self.solver == "auto":
@@ -190,9 +210,5 @@ class Harville(Model):
         strengths = (stacks / stacks.max(axis=-1, keepdims=True)) ** self.exponent
         if self.skill is not None:
             strengths *= np.divide(self.skill, np.max(self.skill))
-        if strengths.min() * MAX_STACK_RATIO < strengths.max():
-            raise InputError(
-                f"under {self.name}, the players' strengths differ by more than the limit, a "
-                f"ratio of {MAX_STACK_RATIO:g}"
-            )
+        check_strengths(strengths, self.name)
         return strengths

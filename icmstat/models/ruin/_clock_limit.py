@@ -23,11 +23,9 @@ FIRST_PANEL = 6.0
 def limit_equities(tables: Floats, prizes: Floats) -> Floats:
     """Return ``[table, player]``."""
     clock, corrected = clock_for(tables.shape[1]), min(tables.shape[1], CORRECTED_PLACES)
-    top_prizes = prizes[:corrected]
 
     def solve(points: Points) -> Floats:
-        top = _correct(points, _quadrature.chances_at(points, clock, corrected))
-        values = np.einsum("tip,p->ti", top[:, :, : len(top_prizes)], top_prizes)
+        values = top_equities(points, clock, prizes)
         if len(prizes) > corrected:
             lower_prizes = np.append(np.zeros(corrected), prizes[corrected:])
             values += _quadrature.equities_at(points, clock, lower_prizes)
@@ -35,6 +33,13 @@ def limit_equities(tables: Floats, prizes: Floats) -> Floats:
 
     values = _quadrature.through_points(solve, tables, max(len(prizes), corrected))
     return _quadrature.never_negative(values[:, :, 0])
+
+
+def top_equities(points: Points, clock: Clock, prizes: Floats) -> Floats:
+    """Return ``[table, point]``, counting only the prizes of the corrected places."""
+    places = min(points.players, CORRECTED_PLACES)
+    chances = _correct(points, _quadrature.chances_at(points, clock, places))
+    return np.einsum("tip,p->ti", chances[:, :, : len(prizes)], prizes[:places])
 
 
 def limit_places(stacks: Floats, places: int) -> Floats:

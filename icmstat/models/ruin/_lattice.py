@@ -4,12 +4,13 @@ A state is one player's chips followed by the others' in falling order. The othe
 interchangeable, so this divides the unknowns by (players - 1)!, and one solve serves every player.
 """
 
-from functools import lru_cache
+from functools import cache
 from itertools import permutations
 
 import numpy as np
 
 from icmstat._checks import Floats, Integers
+from icmstat.sampling._workers import interruptibly
 
 # The most chips, by number of players, that solve in a few seconds.
 MAX_CHIPS = {3: 500, 4: 100, 5: 50, 6: 40, 7: 35, 8: 32, 9: 30, 10: 30}
@@ -48,7 +49,7 @@ def _states(players: int, total: int) -> Integers:
     return states
 
 
-@lru_cache(maxsize=16)
+@cache  # All that MAX_CHIPS allows come to 400 MB, and a batch may need any of them again.
 def _solve(players: int, total: int) -> tuple[Integers, Floats]:
     """Return each state's key and its chance of each place: the mean over its neighbours."""
     from scipy import sparse
@@ -74,5 +75,5 @@ def _solve(players: int, total: int) -> tuple[Integers, Floats]:
     moves = sparse.csc_matrix((np.ones(len(rows)), (rows, columns)), shape=(size, size))
     system = players * (players - 1) * sparse.identity(size, format="csc") - moves
     # The matrix is diagonally dominant with a symmetric pattern, so it needs no pivoting.
-    factors = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    return keys, factors.solve(known)
+    options = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+    return keys, interruptibly(lambda: splu(system, "MMD_AT_PLUS_A", **options).solve(known))

@@ -10,19 +10,18 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats, InputError, Integers, NoExactSolver, as_stacks, quote
 from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
 from icmstat.models._ladders import every_place
-from icmstat.models._model import Model
+from icmstat.models._model import Model, TableSolver
 from icmstat.models._orders import Tournament, draw_from
 from icmstat.models.clocks import _quadrature
 from icmstat.models.ruin import _clock_limit, _series
 from icmstat.models.ruin._errors import errors_at
+from icmstat.models.ruin._in_field import RuinInField
 from icmstat.models.ruin._lattice import MAX_CHIPS, lattice_places
 from icmstat.models.ruin._sampling import ruin_orders, ruin_sampler
 from icmstat.models.ruin._small_tables import fit_the_lattice, places_in_the_limit
 from icmstat.sampling._engine import Sampler
-from icmstat.sampling._workers import checkpoint
 
 _MOST_EXACT_PLAYERS = 4
-_STACKS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,11 +75,8 @@ class Ruin(Model):
         values, literal = np.empty(tables.shape), fit_the_lattice(tables)
         for table in np.flatnonzero(literal):
             values[table] = lattice_places(tables[table])[:, : len(prizes)] @ prizes
-        rest, at_once = np.flatnonzero(~literal), max(1, _STACKS_AT_ONCE // tables.shape[1])
-        for first in range(0, len(rest), at_once):
-            checkpoint()
-            some = rest[first : first + at_once]
-            values[some] = _equities_in_the_limit(tables[some], prizes)
+        if not literal.all():
+            values[~literal] = _equities_in_the_limit(tables[~literal], prizes)
         return values
 
     def draw_orders(
@@ -94,6 +90,11 @@ class Ruin(Model):
             return 0.0
         self._check_solvable(live[None])
         return errors_at(live).place
+
+    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
+        # In a smaller field, an outcome may leave few enough players for another solver.
+        takes_clocks = self.approximate and len(others) >= max(MAX_CHIPS)
+        return RuinInField(others, prizes) if takes_clocks else None
 
     def _money_bound(self, stacks: Floats, prizes: Floats) -> float:
         # An equity is a sum, over k, of the chance of the top k times the step down from prize k.

@@ -1,0 +1,3 @@
+from icmstat._checks import Floats
+
+def fill_equity(tables: Floats, prizes: Floats, equity: Floats) -> None: ...
