@@ -4,16 +4,16 @@ from typing import TypeAlias
 from icmstat._checks import Floats, Integers
 from icmstat.holdem._evaluator_kernel import Tables
 
-_Groups: TypeAlias = Sequence[tuple[Integers, Integers, Integers]]
+_Groups: TypeAlias = Sequence[tuple[Integers | None, Integers, Integers]]
 
 def alias_table(weights: Floats) -> Integers: ...
 def count_winners(
     tables: Tables,
+    board: tuple[int, ...],
+    dead: tuple[int, ...],
+    holes: tuple[int, ...],
     groups: _Groups,
     seats: int,
-    board: int,
-    free_combos: Integers,
-    free_cards: Integers,
     trials: int,
     seed: Integers,
     counts: Integers,

@@ -8,7 +8,7 @@ import numpy as np
 
 from icmstat._checks import Floats, InputError, Integers
 from icmstat.holdem import _deal_kernel
-from icmstat.holdem._cards import COMBO_MASKS
+from icmstat.holdem._cards import COMBO_MASKS, HIGH, LOW
 from icmstat.holdem._evaluator import tables
 from icmstat.holdem._outcomes import pot_shares, wins_and_ties
 from icmstat.holdem._spot import Spot
@@ -18,6 +18,7 @@ from icmstat.sampling._seeds import kernel_seed
 
 MAX_TRIES_PER_DEAL = 30_000_000
 _POOR_RATE = 0.05
+_CACHED_PAIRINGS = 40_000
 _MOST_PAIRINGS = 4_000_000
 _MOST_WAYS = 500_000
 
@@ -27,26 +28,30 @@ class _Group:
     """Every way to deal some seats without a clash."""
 
     seats: tuple[int, ...]
-    combos: Integers  # [way, seat]
+    holes: Integers  # [way, seat]: each seat's two cards, a byte each
     masks: Integers
     weights: Floats
 
     @classmethod
     def of_seat(cls, spot: Spot, seat: int) -> "_Group":
         combos = np.flatnonzero(spot.weights[seat])
-        column = combos[:, None].astype(np.uint16)
-        return cls((seat,), column, COMBO_MASKS[combos], spot.weights[seat, combos])
+        holes = (HIGH << 8 | LOW)[combos, None].astype(np.uint16)
+        return cls((seat,), holes, COMBO_MASKS[combos], spot.weights[seat, combos])
 
-    def joined(self, other: "_Group") -> "_Group | None":
+    def alias_table(self) -> Integers | None:
+        """Return None for equal weights, which need no table to take up the cache."""
+        return _deal_kernel.alias_table(self.weights) if np.ptp(self.weights) else None
+
+    def joined(self, other: "_Group", most_pairings: int) -> "_Group | None":
         """Return None if the list would be too long."""
-        if len(self.masks) * len(other.masks) > _MOST_PAIRINGS:
+        if len(self.masks) * len(other.masks) > most_pairings:
             return None
         ours, theirs = np.nonzero(self.masks[:, None] & other.masks == 0)
         if not 0 < len(ours) <= _MOST_WAYS:
             return None
         return _Group(
             self.seats + other.seats,
-            np.hstack([self.combos[ours], other.combos[theirs]]),
+            np.hstack([self.holes[ours], other.holes[theirs]]),
             self.masks[ours] | other.masks[theirs],
             self.weights[ours] * other.weights[theirs],
         )
@@ -56,42 +61,44 @@ def hand_sampler(spot: Spot) -> Sampler:
     free = COMBO_MASKS & spot.known == 0
     by_size = np.argsort(spot.sizes, kind="stable").tolist()
     random = [seat for seat in by_size if np.array_equal(spot.weights[seat], free)]
-    groups = [_Group.of_seat(spot, seat) for seat in by_size if seat not in random]
+    listed = [_Group.of_seat(spot, seat) for seat in by_size if seat not in random]
+    fixed = [group for group in listed if group.masks[0] & spot.known]
+    groups = _merge([group for group in listed if group not in fixed], _CACHED_PAIRINGS)
     arrays, rate = _prepare(groups, 10_000)
     if rate < _POOR_RATE:
-        groups = _merge(groups)
+        groups = _merge(groups, _MOST_PAIRINGS)
         arrays, rate = _prepare(groups, MAX_TRIES_PER_DEAL)
     if rate == 0:
         raise InputError(
             f"these ranges overlap so much that {MAX_TRIES_PER_DEAL:,} tries gave no deal "
             "without a clash; widen one, or drop a seat"
         )
-    shares = pot_shares([seat for group in groups for seat in group.seats] + random)
+    shares = pot_shares([seat for group in fixed + groups for seat in group.seats] + random)
     deal = partial(
         _deal_kernel.count_winners,
+        board=spot.board,
+        dead=spot.dead,
+        holes=tuple(card for group in fixed for card in divmod(group.holes.item(), 256)),
         groups=arrays,
         seats=spot.seats,
-        board=spot.board_mask,
-        free_combos=np.flatnonzero(free).astype(np.uint16),
-        free_cards=spot.deck.astype(np.uint16),
     )
     # Long lists of ways miss the cache.
     try_seconds = 4e-8 if any(len(group.masks) > 50_000 for group in groups) else 1e-8
     return Sampler(
         "sample",
         partial(_tally_deals, deal, shares),
-        seconds_per_trial=7e-9 * spot.seats + try_seconds / rate,
+        seconds_per_trial=4e-9 * spot.seats + try_seconds / rate,
         lowest=np.zeros(spot.seats),
         highest=np.ones(spot.seats),
         default_trials=1_000_000,
     )
 
 
-def _merge(groups: Sequence[_Group]) -> list[_Group]:
+def _merge(groups: Sequence[_Group], most_pairings: int) -> list[_Group]:
     """Seats listed together never clash with each other, which saves most of the redraws."""
-    merged = [groups[0]]
+    merged = list(groups[:1])
     for group in groups[1:]:
-        if larger := merged[-1].joined(group):
+        if larger := merged[-1].joined(group, most_pairings):
             merged[-1] = larger
         else:
             merged.append(group)
@@ -100,8 +107,8 @@ def _merge(groups: Sequence[_Group]) -> list[_Group]:
 
 def _prepare(
     groups: Sequence[_Group], most_tries: int
-) -> tuple[list[tuple[Integers, Integers, Integers]], float]:
-    arrays = [(_deal_kernel.alias_table(each.weights), each.masks, each.combos) for each in groups]
+) -> tuple[list[tuple[Integers | None, Integers, Integers]], float]:
+    arrays = [(each.alias_table(), each.masks, each.holes) for each in groups]
     # The rate only sizes the chunks. A fixed seed keeps those the same from run to run.
     return arrays, _deal_kernel.deal_rate(arrays, most_tries, kernel_seed(np.random.default_rng(0)))
 

@@ -115,7 +115,8 @@ def test_heavily_overlapping_ranges_match_plain_rejection():
 def test_ranges_that_barely_fit_still_finish():
     for seats in ["TT+"] * 10, ["AA,22:0.000001"] * 3:
         hands = equity(seats, method="sample", trials=200, rng=1)
-        assert within_noise(hands.equity, 1 / len(seats), hands.standard_error)
+        # The seats are alike, so pool their errors: in so few deals a low mean has a low error too.
+        assert within_noise(hands.equity, 1 / len(seats), hands.standard_error.mean())
 
 
 def test_threads_and_workers_change_nothing():
