@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Each file stays in one process, so that a cluster or a notebook kernel starts once.
 PYTEST := -m pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
-KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
 .PHONY: build demo test test-wheel test-bounds test-asan lint docs figures benchmark clean
 

@@ -24,7 +24,9 @@ from icmstat.models._simulation import Simulation
 from icmstat.models.harville._model import Harville
 from icmstat.models.ruin._model import Ruin
 from icmstat.models.weitzman._model import Weitzman
-from icmstat.pushfold._push_fold import PushFold, push_fold
+from icmstat.pushfold._push_fold import push_fold
+from icmstat.pushfold._result import PushFold
+from icmstat.pushfold.endgame._endgame import Endgame, endgame
 
 __all__ = [
     "AllIn",
@@ -35,6 +37,7 @@ __all__ = [
     "Comparison",
     "Convergence",
     "Deal",
+    "Endgame",
     "Harville",
     "InputError",
     "InputWarning",
@@ -56,6 +59,7 @@ __all__ = [
     "compare",
     "convergence",
     "deal",
+    "endgame",
     "equity",
     "fields",
     "finish_probabilities",

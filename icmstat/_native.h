@@ -48,6 +48,12 @@ static inline ICM_INLINE float icm_dot_floats(const float *left, const float *ri
     return sum;
 }
 
+static inline ICM_INLINE void icm_add_scaled_floats(float *total, float scale, const float *values,
+                                                    int64_t count) {
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) total[i] += scale * values[i];
+}
+
 static inline ICM_INLINE double icm_dot(const double *left, const double *right, int64_t count) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)

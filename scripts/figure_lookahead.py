@@ -1,4 +1,6 @@
-"""How look-ahead moves each seat's equity away from static ICM on a four-player bubble."""
+"""How near look-ahead comes to the value of the game played to its end."""
+
+from typing import Any
 
 import numpy as np
 from common import save
@@ -6,28 +8,39 @@ from matplotlib.figure import Figure
 
 import icmstat
 
-STACKS, PRIZES = [600, 3000, 1800, 600], [500, 300, 200]
-DEPTHS = range(5)
+PRIZES = [50, 30, 20]
+BLINDS: dict[str, Any] = {"small_blind": 300, "big_blind": 600}
+DEPTHS, TABLES = range(7), 40
+MODELS = {"harville": ("#0072B2", "--"), "weitzman": ("#D55E00", ":"), "ruin": ("#009E73", "-.")}
 
-spots = [
-    icmstat.push_fold(
-        STACKS, PRIZES, small_blind=100, big_blind=200, depth=depth, workers=-1, progress=True
+figure = Figure(figsize=(10, 4.2), layout="constrained")
+for ax, (players, total) in zip(
+    figure.subplots(1, 2, sharey=True), ((3, 13_500), (4, 9000)), strict=True
+):
+    game = icmstat.endgame(players, total, PRIZES, **BLINDS, unit=300, workers=-1)
+    some = np.random.default_rng(1).choice(len(game.stacks), TABLES // (players - 2), replace=False)
+    tables, truth = game.stacks[some], game.equity[some]
+    errors = []
+    for depth in DEPTHS:
+        spots = [
+            icmstat.push_fold(each, PRIZES, **BLINDS, depth=depth, prune=1e-4, tolerance=1e-3)
+            for each in tables
+        ]
+        errors.append(np.abs([spot.equity for spot in spots] - truth).mean())
+    ax.semilogy(
+        DEPTHS, errors, "o-", color="black", markersize=4, label="look-ahead, then Harville"
     )
-    for depth in DEPTHS
-]
-shifts = np.array([spot.equity - spot.static_equity for spot in spots])
-for spot, shift in zip(spots, shifts, strict=True):
-    print(f"depth {spot.depth}: {shift.round(2)}, pruned {spot.pruned:.2%}")
-
-figure = Figure(figsize=(7, 4.5), layout="constrained")
-ax = figure.add_subplot()
-ax.axhline(0, color="0.35", linestyle="--", linewidth=1, label="static ICM")
-for seat, colour in enumerate(["#0072B2", "#D55E00", "#009E73", "#CC79A7"]):
-    label = f"{spots[0].positions[seat]}, {STACKS[seat]:,} chips"
-    ax.plot(DEPTHS, shifts[:, seat], color=colour, marker="os^D"[seat], label=label)
-ax.set(xticks=DEPTHS, xlabel="further hands played (depth)")
-ax.set(title="Four players, three paid, blinds 100/200", ylabel="equity less static ICM (of 1,000)")
-figure.legend(loc="outside lower center", ncols=3, fontsize="small", frameon=False)
-ax.grid(alpha=0.25)
-ax.spines[["top", "right"]].set_visible(False)
+    print(f"{players} players, by depth:", np.round(errors, 3))
+    for model, (colour, style) in MODELS.items():
+        error = np.abs(icmstat.equity(tables, PRIZES, model=model) - truth).mean()
+        ax.axhline(error, color=colour, linestyle=style, label=f"{model.title()}, static")
+        print(f"  {model}: {error:.3f}")
+    ax.set(
+        title=f"{players} players, {total:,} chips, blinds 300/600", xlabel="further hands played"
+    )
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.grid(alpha=0.25, which="both")
+    ax.spines[["top", "right"]].set_visible(False)
+figure.axes[0].set_ylabel("mean distance from the end value (of 100)")
+figure.axes[0].legend(fontsize="small")
 save(figure, "lookahead")

@@ -17,6 +17,7 @@ from icmstat.cli import (
     _decisions,
     _fields,
     _hands,
+    _pushfold,
     _research,
     _simulate,
     _tournament,
@@ -46,6 +47,7 @@ for _module in (
     _backtest,
     _hands,
     _decisions,
+    _pushfold,
 ):
     for _command in _module.COMMANDS:
         _commands.add_command(_command)

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks
 from icmstat._results import Result, amount, names_of, printable
 from icmstat.decisions._blinds import Blinds, Stakes, exceeds
-from icmstat.decisions._table import FOLDED, Table
+from icmstat.decisions._bystanders import DEALS, USUAL_HANDS, showdowns
+from icmstat.decisions._table import FOLDED, Tables
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.holdem._equity import HandEquity
 from icmstat.holdem._equity import equity as hand_equity
@@ -20,6 +21,7 @@ from icmstat.holdem._range import Range, as_range
 from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
 
+MAX_BYSTANDERS = 3
 _OUTCOMES = ("fold", "win", "tie", "lose")
 
 
@@ -52,6 +54,8 @@ class AllIn(Result):
         The two players as indices into the stacks, from 0.
     error_bound : float
         The most that the model's equities at this table may be off, as a share of the prize pool.
+    bystanders : tuple of int
+        Other seats that are all-in from posting. The values are then means over their random hands.
     """
 
     model: str
@@ -71,6 +75,7 @@ class AllIn(Result):
     hero_seat: int | None = None
     villain_seat: int | None = None
     error_bound: float = 0.0
+    bystanders: tuple[int, ...] = ()
 
     _formats = {"chance": ".2%"}
 
@@ -95,6 +100,13 @@ class AllIn(Result):
                 f"a risk premium of {self.risk_premium:+.2%}"
             )
         text += f".{caveat(self.error_bound)}"
+        if self.bystanders:
+            usual = "" if self.hands else f", with hero and villain on the top {USUAL_HANDS}"
+            seats = ", ".join(str(seat + 1) for seat in self.bystanders)
+            text += (
+                f"\nAll-in from posting: seat {seats}."
+                f" The values are means over {DEALS:,} deals{usual}."
+            )
         if self.hands is None or self.call is None:
             return text
         chips = float(_chances(self.hands) @ self.chips[1:] - self.chips[0])
@@ -106,7 +118,10 @@ class AllIn(Result):
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "equity_needed", "chip_equity_needed", "risk_premium", "call", "decision"
-        facts = {name: getattr(self, name) for name in (*names, "hero_seat", "villain_seat")}
+        facts = {
+            name: getattr(self, name)
+            for name in (*names, "hero_seat", "villain_seat", "bystanders")
+        }
         return facts | bound_facts(self.error_bound)
 
 
@@ -127,7 +142,7 @@ def all_in(
     others: ArrayLike = (),
     model: ModelLike = "harville",
 ) -> AllIn:
-    """Price hero's call of villain's all-in before the flop, everyone else folding.
+    """Price hero's call of villain's all-in before the flop, everyone else folding who can.
 
     Parameters
     ----------
@@ -173,18 +188,26 @@ def all_in(
     if (hand is None) != (against is None):
         raise InputError("a decision needs both hand and against, the villain's range")
     valuation = Valuation.checked(len(chips), prizes, others, model)
-    stakes = _add_bets(Blinds(small_blind, big_blind, ante, big_blind_ante), chips, bets)
-    _check_all_can_fold(chips, stakes, hero, villain, big_blind + ante)
-
-    places = np.full((4, len(chips)), FOLDED, np.int8)
-    places[:, hero], places[:, villain] = (FOLDED, 0, 0, 1), (0, 1, 0, 0)
-    dead = stakes.dead + as_number(dead_money, "dead_money")
-    table = Table.first(chips)
-    settled = table.settle(stakes._replace(dead=dead), places)
-    after, money = settled.stacks, valuation.after(settled)[:, hero]
+    table = Tables.first(chips)
+    stakes = _add_bets(
+        table.post(Blinds(small_blind, big_blind, ante, big_blind_ante)), chips, bets, ante
+    )
+    bystanders = _bystanders(chips, stakes, hero, villain)
     hands = call = decision = None
+    ranges = [Range(USUAL_HANDS)] * 2 if bystanders else []
     if hand is not None and against is not None:
-        hands = hand_equity([_range(hand, "hand"), _range(against, "against")], method="exact")
+        ranges = [_range(hand, "hand"), _range(against, "against")]
+        hands = hand_equity(ranges, method="exact")
+
+    ranks, chances = showdowns(ranges, len(bystanders))
+    places = np.full((len(ranks), len(chips)), FOLDED, np.int8)
+    places[:, [hero, villain, *bystanders]] = ranks
+    dead = stakes.dead + as_number(dead_money, "dead_money")
+    settled = table.settle(stakes._replace(dead=dead), places)
+    after, money = (
+        chances @ each[0, :, hero] for each in (settled.stacks, valuation.after(settled))
+    )
+    if hands is not None:
         call = float(_chances(hands) @ money[1:])
         decision = "call" if call > money[0] * (1 + ROUNDING) else "fold"
     fold, win, tie, lose = money.tolist()
@@ -198,30 +221,40 @@ def all_in(
         win=win,
         tie=tie,
         lose=lose,
-        chips=after[:, hero],
+        chips=after,
         equity_needed=_needed(money),
-        chip_equity_needed=_needed(after[:, hero]),
+        chip_equity_needed=_needed(after),
         hands=hands,
         call=call,
         decision=decision,
         hero_seat=hero,
         villain_seat=villain,
         error_bound=valuation.error_bound(table),
+        bystanders=tuple(bystanders),
     )
 
 
-def _check_all_can_fold(
-    stacks: Floats, stakes: Stakes, hero: int, villain: int, forced_bet: float
-) -> None:
-    for seat in np.flatnonzero((stakes.posted == stakes.playable) & (stacks > 0)):
-        if seat != villain:
-            raise InputError(
-                f"the stack of {amount(stacks[seat])} is already all-in, and cannot fold; "
-                "are the stacks and the blinds in the same unit?"
-            )
-    largest = np.delete(stakes.posted, [hero, villain]).max(initial=0)
-    if exceeds(largest, max(stakes.playable[villain], forced_bet)):
-        raise InputError(f"a bet of {amount(largest)} is above the all-in, and cannot fold to it")
+def _bystanders(stacks: Floats, stakes: Stakes, hero: int, villain: int) -> list[int]:
+    """Return the other seats that are all-in from posting, and check that the rest can fold."""
+    committed, posted = stakes.committed[0] & (stacks > 0), stakes.posted[0]
+    if committed[hero]:
+        raise InputError(
+            f"the stack of {amount(stacks[hero])} is already all-in, and cannot fold; "
+            "are the stacks and the blinds in the same unit?"
+        )
+    rest = np.delete(np.arange(len(stacks)), [hero, villain])
+    largest = posted[rest[~committed[rest]]].max(initial=0)
+    if not exceeds(max(stakes.playable[0, villain], posted[hero]), largest):
+        raise InputError(
+            f"a bet of {amount(largest)} is above the all-in or equal to it, so that seat will not "
+            "fold; push_fold, or the command pushfold, solves such a hand"
+        )
+    if committed[rest].sum() > MAX_BYSTANDERS:
+        raise InputError(
+            f"more than {MAX_BYSTANDERS} other seats are all-in from posting; "
+            "are the stacks and the blinds in the same unit?"
+        )
+    return list(rest[committed[rest]].tolist())
 
 
 def _describe(stacks: Floats, names: tuple[str, ...] | None, has_blinds: bool, seat: int) -> str:
@@ -248,8 +281,7 @@ def _seat(index: int, name: str, stacks: Floats) -> int:
     return seat
 
 
-def _add_bets(blinds: Blinds, stacks: Floats, bets: ArrayLike | None) -> Stakes:
-    stakes = blinds.post(stacks)
+def _add_bets(stakes: Stakes, stacks: Floats, bets: ArrayLike | None, ante: float) -> Stakes:
     if bets is None:
         return stakes
     amounts = as_amounts(bets, "bets")
@@ -260,7 +292,7 @@ def _add_bets(blinds: Blinds, stacks: Floats, bets: ArrayLike | None) -> Stakes:
         raise InputError(
             f"a bet of {amount(amounts[seat])} is above its stack, {amount(stacks[seat])}"
         )
-    return stakes._replace(posted=np.clip(amounts + blinds.ante, stakes.posted, stakes.playable))
+    return stakes._replace(posted=np.clip(amounts + ante, stakes.posted, stakes.playable))
 
 
 def _needed(values: Floats) -> float:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from icmstat._checks import Floats, InputError, as_stacks
 from icmstat._results import Result, names_of, player_column
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._table import FOLDED, Table
+from icmstat.decisions._table import FOLDED, Tables
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
@@ -145,13 +145,13 @@ def bubble_factors(
             "give those at other tables as others"
         )
     valuation = Valuation.checked(len(chips), prizes, others, model)
-    table, seats = Table.first(chips), len(chips)
+    table, seats = Tables.first(chips), len(chips)
     winner, loser = np.divmod(np.arange(seats**2), seats)
     places = np.full((seats**2, seats), FOLDED, np.int8)
     places[np.arange(seats**2), loser] = 1
     places[np.arange(seats**2), winner] = 0
-    now = valuation.now(table)
-    after = valuation.after(table.settle(Blinds(0, 0).post(chips), places))
+    after = valuation.after(table.settle(table.post(Blinds(0, 0)), places))[0]
+    now = after[0]  # A seat that is all-in alone changes nothing.
     change = after.reshape(seats, seats, seats) - now  # [winner, loser, seat]
     gain, loss = np.einsum("hvh->hv", change), -np.einsum("vhh->hv", change)
 

@@ -1,12 +1,13 @@
-"""The state of one table, and how a hand changes it."""
+"""The state of a table, and how a hand changes it. Every array holds many tables at once."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmstat._checks import Floats, Integers
-from icmstat.decisions._blinds import Stakes
+from icmstat.decisions._blinds import Blinds, Stakes
 from icmstat.decisions._pot_kernel import settle
 
 # In ``places``, a seat that is not in the showdown.
@@ -14,60 +15,88 @@ FOLDED = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """Seats run from first to act to the big blind. Tables that are alike compare equal."""
+class Tables:
+    """Tables of one size. Seats run from first to act to the big blind."""
 
-    stacks: Floats
+    stacks: Floats  # [table, seat]
     players: Integers  # who sits in each seat: an index into the stacks that the user gave
+    has_small_blind: NDArray[np.bool_]  # [table]
+    heads: Floats | None  # [table, seat]: the bounties, if there are any
 
     @classmethod
-    def first(cls, stacks: Floats) -> Self:
-        return cls(stacks, np.arange(len(stacks)))
+    def first(
+        cls, stacks: Floats, has_small_blind: bool = True, heads: Floats | None = None
+    ) -> Self:
+        """Seat the players as they were given, at one table or at many."""
+        stacks = np.atleast_2d(stacks)
+        players = np.tile(np.arange(stacks.shape[1]), (len(stacks), 1))
+        on_heads = None if heads is None else np.atleast_2d(heads)
+        return cls(stacks, players, np.full(len(stacks), has_small_blind), on_heads)
+
+    @classmethod
+    def from_rows(cls, rows: Floats, seats: int) -> Self:
+        stacks, players, small_blind, *heads = rows[:, :, :seats].swapaxes(0, 1).copy()
+        return cls(stacks, players.astype(int), small_blind[:, 0] > 0, heads[0] if heads else None)
 
     def __len__(self) -> int:
         return len(self.stacks)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Table) and self._key() == other._key()
+    def __getitem__(self, rows: Any) -> "Tables":
+        heads = None if self.heads is None else self.heads[rows]
+        return Tables(self.stacks[rows], self.players[rows], self.has_small_blind[rows], heads)
 
-    def __hash__(self) -> int:
-        return hash(self._key())
+    @property
+    def seats(self) -> int:
+        return self.stacks.shape[1]
 
-    def settle(self, stakes: Stakes, places: Integers) -> "Settlement":
-        """Play out ``places[outcome, seat]``, each hand's rank at showdown, from 0 for the best."""
-        settled = settle(*stakes, self.stacks, places)
-        return Settlement(self, settled[0], Knockouts(*settled[1:]))
+    def as_rows(self, width: int) -> Floats:
+        """Return ``[table, stacks and so on, seat]``, with zeros for seats that are empty.
 
-    def _key(self) -> tuple[bytes, ...]:
-        return self.stacks.tobytes(), self.players.tobytes()
+        In this form tables of any size go in one array, and those that are alike are equal.
+        """
+        parts = [self.stacks, self.players, self.has_small_blind[:, None]]
+        parts += [] if self.heads is None else [self.heads]
+        rows = np.zeros((len(self), len(parts), width))
+        for index, part in enumerate(parts):
+            rows[:, index, : self.seats] = part * (self.stacks > 0)
+        return rows
 
+    def post(self, blinds: Blinds) -> Stakes:
+        return blinds.post(self.stacks, self.has_small_blind)
 
-class Knockouts(NamedTuple):
-    """Who knocked out whom, in parallel arrays with an entry for each loser and winner.
+    def settle(
+        self, stakes: Stakes, places: Integers, seat_of: Integers | None = None
+    ) -> "Settlement":
+        """Play out ``places[outcome, seat]``, each hand's rank at showdown, from 0 for the best.
 
-    The credit goes to the winner of the pot that held the loser's last chips. Ties share it.
-    """
-
-    outcome: Integers
-    loser: Integers
-    winner: Integers
-    share: Floats
+        If its columns are not in the order of play, ``seat_of[table, column]`` gives their seats.
+        """
+        columns = np.tile(np.arange(self.seats), (len(self), 1)) if seat_of is None else seat_of
+        return Settlement(self, *settle(*stakes, places, columns.astype(np.int64), self.heads))
 
 
 @dataclass(frozen=True, eq=False)
 class Settlement:
-    """The ways that one hand may end."""
+    """The ways that a hand may end."""
 
-    before: Table
-    stacks: Floats  # [outcome, seat]
-    knockouts: Knockouts
+    before: Tables
+    stacks: Floats  # [table, outcome, seat]
+    heads_won: Floats | None  # the same: the bounties of those whom each has knocked out
 
-    def next_table(self, outcome: int) -> tuple[Table, Integers]:
-        """Return the table of the next hand, and which of this hand's seats fills each of its own.
+    def next_tables(
+        self, tables: Integers, outcomes: Integers, dead_button: bool = False
+    ) -> tuple[Tables, Integers]:
+        """Return what follows some outcomes, and which of this hand's seats fills each new one.
 
-        The first seat still in takes the big blind.
+        The first seat still in takes the big blind. Those who are out come after it, with no chips.
         """
-        stacks = self.stacks[outcome]
-        live = stacks.nonzero()[0]
-        seats = np.concatenate([live[1:], live[:1]])
-        return Table(stacks[seats], self.before.players[seats]), seats
+        stacks, each = self.stacks[tables, outcomes], np.arange(len(tables))
+        out = stacks == 0
+        turn = 2 * out
+        turn[each, out.argmin(axis=1)] = 1
+        seats = np.argsort(turn, axis=1, kind="stable")
+        # Under live rules the small blind is owed by the last big blind, and so by nobody if they
+        # are out. Heads-up it is always posted.
+        is_dead = dead_button & out[:, -1] & ((~out).sum(axis=1) > 2)
+        moved = each[:, None], seats
+        return Tables(stacks[moved], self.before.players[tables][moved], ~is_dead, None), seats

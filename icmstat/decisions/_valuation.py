@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from icmstat._checks import MAX_PLAYERS, Floats, InputError, as_amounts, as_prizes
-from icmstat.decisions._blinds import exceeds
-from icmstat.decisions._table import Settlement, Table
+from icmstat.decisions._pot_kernel import pay_the_busted
+from icmstat.decisions._table import Settlement, Tables
 from icmstat.models._in_field import Field
 from icmstat.models._ladders import every_place
 from icmstat.models._registry import ModelLike, as_model
@@ -41,42 +41,30 @@ class Valuation:
     def name(self) -> str:
         return self.field.model.name if self.field else "chips"
 
-    def players(self, table: Table) -> int:
-        return int(np.count_nonzero(table.stacks)) + self.elsewhere
+    def players(self, table: Tables) -> int:
+        return int(np.count_nonzero(table.stacks[0])) + self.elsewhere
 
-    def pool(self, table: Table) -> float:
-        return float((self.field.prizes if self.field else table.stacks).sum())
+    def pool(self, table: Tables) -> float:
+        return float((self.field.prizes if self.field else table.stacks[0]).sum())
 
-    def error_bound(self, table: Table) -> float:
-        return self.field.error_bound(table.stacks, table.players) if self.field else 0.0
+    def error_bound(self, table: Tables) -> float:
+        return self.field.error_bound(table.stacks[0], table.players[0]) if self.field else 0.0
 
     def seconds_per_outcome(self) -> float:
         return self.field.seconds_per_table() if self.field else 0.0
 
-    def now(self, table: Table) -> Floats:
-        return self._of_stacks(table, table.stacks[None])[0]
+    def now(self, tables: Tables) -> Floats:
+        """Return ``[table, seat]``."""
+        return self._of_stacks(self.field, tables, tables.stacks[:, None])[:, 0]
 
     def after(self, hand: Settlement) -> Floats:
-        """Return ``[outcome, seat]``."""
-        return self._of_stacks(hand.before, hand.stacks)
+        """Return ``[table, outcome, seat]``."""
+        return self._of_stacks(self.field and self.field.after_a_hand, hand.before, hand.stacks)
 
-    def _of_stacks(self, before: Table, outcomes: Floats) -> Floats:
-        if self.field is None:
+    def _of_stacks(self, field: Field | None, before: Tables, outcomes: Floats) -> Floats:
+        if field is None:
             return outcomes.copy()
-        values = self.field.equities(outcomes, before.players)
-        out = outcomes == 0
-        if len(shared := np.flatnonzero(out.sum(axis=1) > 1)):
-            last_prizes = every_place(self.field.prizes[self.elsewhere :], len(before))
-            prizes = _prizes_on_leaving(before.stacks, out[shared], last_prizes)
-            values[shared] = np.where(out[shared], prizes, values[shared])
+        values = field.equities_by_seating(outcomes, before.players)
+        last_prizes = every_place(field.prizes[self.elsewhere :], before.seats)
+        pay_the_busted(before.stacks, outcomes, last_prizes, values)
         return values
-
-
-def _prizes_on_leaving(before: Floats, out: NDArray[np.bool_], prizes: Floats) -> Floats:
-    """Of players out on one hand, who began it with more finishes higher. Equals share."""
-    paid_above = np.append(0, np.cumsum(prizes))
-    left = len(before) - out.sum(axis=1, keepdims=True)
-    above = exceeds(before[:, None], before)
-    best = left + out @ above.astype(int)
-    equals = out @ (~above & ~above.T).astype(int)
-    return (paid_above[best + equals] - paid_above[best]) / np.maximum(equals, 1)

@@ -7,10 +7,12 @@ import math
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from icmstat._checks import Floats, InputError
+from icmstat._checks import Floats, InputError, Integers
 from icmstat._results import duration
 from icmstat.sampling._workers import Workers, checkpoint, in_order
 
@@ -47,3 +49,11 @@ def solve_in_parts(
             result[first : first + size] = part
             checkpoint()
     return result
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
+    """Return the distinct rows, and which of them each row is. As bytes they sort much faster."""
+    flat = np.ascontiguousarray(rows).reshape(len(rows), math.prod(rows.shape[1:]))
+    keys = flat.view(f"V{flat.shape[1] * flat.itemsize}").ravel()
+    _, first, index = np.unique(keys, return_index=True, return_inverse=True)
+    return rows[first], index

@@ -1,13 +1,14 @@
 """Value the many ways that one table's chips may lie, while the rest of the field stands still."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from icmstat._checks import Floats, Integers, NoExactSolver, as_stacks
-from icmstat.models._batches import check_affordable
+from icmstat._scan import extremes
+from icmstat.models._batches import check_affordable, distinct_rows
 from icmstat.models._bounds import share_bound
 from icmstat.models._conventions import for_players, solve_tables
 from icmstat.models._ladders import every_place, paid_places
@@ -39,14 +40,38 @@ class Field:
     def equities(self, tables: Floats, players: Integers) -> Floats:
         """Value ``tables[outcome, seat]``. ``players[seat]`` says who sits there."""
         if not len(self.others):
+            if self.solver is not None:
+                return self._beside_the_others(tables, players)
             return _sharing_odd_chips(self._model_for(players), tables, self.prizes)
-        distinct, index = np.unique(tables, axis=0, return_inverse=True)
+        distinct, index = distinct_rows(tables)
         what = f"{len(distinct):,} outcomes beside {len(self.others):,} others"
         check_affordable(
             f"{what} under {self.model.name}", len(distinct) * self.seconds_per_table()
         )
         solve = self._in_whole_fields if self.solver is None else self._beside_the_others
-        return solve(distinct, players)[index.ravel()]
+        return solve(distinct, players)[index]
+
+    def equities_by_seating(self, outcomes: Floats, players: Integers) -> Floats:
+        """Value ``outcomes[table, outcome, seat]``, where each table has its own ``players``."""
+        seats = outcomes.shape[2]
+        if len(players) == 1 or not self.tells_players_apart:
+            return self.equities(outcomes.reshape(-1, seats), players[0]).reshape(outcomes.shape)
+        values, (seatings, index) = np.empty(outcomes.shape), distinct_rows(players)
+        for number, seating in enumerate(seatings):
+            some = outcomes[index == number]
+            solved = self.equities(some.reshape(-1, seats), seating)
+            values[index == number] = solved.reshape(some.shape)
+        return values
+
+    @property
+    def tells_players_apart(self) -> bool:
+        return self.model._tells_players_apart()
+
+    @cached_property
+    def after_a_hand(self) -> "Field":
+        """For stacks as a hand leaves them, before the blinds have moved on."""
+        model = self.model._after_a_hand()
+        return self if model is self.model else replace(self, model=model)
 
     def error_bound(self, stacks: Floats, players: Integers) -> float:
         return share_bound(self._model_for(players), np.append(stacks, self.others))
@@ -58,20 +83,24 @@ class Field:
 
     @cached_property
     def solver(self) -> TableSolver | None:
-        return self.model._beside(self.others, paid_places(self.prizes))
-
-    @cached_property
-    def _extreme_others(self) -> Floats:
-        return np.array([self.others.min(), self.others.max()])
+        return self.model._beside(self.seats, self.others, paid_places(self.prizes))
 
     def _beside_the_others(self, tables: Floats, players: Integers) -> Floats:
         assert self.solver is not None
-        as_stacks(np.append([tables[tables > 0].min(), tables.max()], self._extreme_others))
+        _, shortest, longest = extremes(tables.ravel())
+        as_stacks([shortest, longest, *self._extreme_others])
+        values = self.solver.equities(tables, players)
         # Those without chips share the last places.
         last_prizes = every_place(self.prizes[len(self.others) :], len(players))[::-1]
         consolation = np.append(0, np.cumsum(last_prizes) / np.arange(1, len(players) + 1))
-        busted = consolation[(tables == 0).sum(axis=1, keepdims=True)]
-        return np.where(tables == 0, busted, self.solver.equities(tables, players))
+        busted = np.flatnonzero(tables == 0)
+        rows = busted // len(players)
+        values.ravel()[busted] = consolation[np.bincount(rows)[rows]]
+        return values
+
+    @cached_property
+    def _extreme_others(self) -> tuple[float, ...]:
+        return (self.others.min(), self.others.max()) if len(self.others) else ()
 
     def _in_whole_fields(self, tables: Floats, players: Integers) -> Floats:
         model, values = self._model_for(players), np.empty(tables.shape)

@@ -213,9 +213,13 @@ class Model:
         """Estimate the time to solve one table of a batch. Limits rest on this, not on a clock."""
         return 2e-5 + 2e-7 * players
 
-    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
+    def _beside(self, seats: int, others: Floats, prizes: Floats) -> TableSolver | None:
         """Prepare for a table beside ``others``, or return None to have whole fields solved."""
         return None
+
+    def _after_a_hand(self) -> Model:
+        """Return this model for seats in the order of the hand that has just ended."""
+        return self
 
     def _money_bound(self, stacks: Floats, prizes: Floats) -> float:
         """Return the most that an equity may be off under these prizes, in their unit."""

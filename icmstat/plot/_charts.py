@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats
+from icmstat._checks import Floats, InputError, as_signed_table
 from icmstat.holdem._cards import CLASS_NAMES
 from icmstat.holdem._range import Range, as_range
 from icmstat.plot._style import finish, new_axes
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from matplotlib.image import AxesImage
 
 
-def range_chart(hands: Range | str, *, title: str = "", ax: Axes | None = None) -> Axes:
+def range_chart(
+    hands: Range | str, *, title: str = "", ax: Axes | None = None, gains: ArrayLike | None = None
+) -> Axes:
     """Shade each starting hand by the share of its combos that the range holds.
 
     Parameters
@@ -27,6 +30,8 @@ def range_chart(hands: Range | str, *, title: str = "", ax: Axes | None = None) 
         What to call it. Its share of all hands is added.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default, on a new figure.
+    gains : array_like of shape (13, 13), optional
+        A number to write under each hand, such as ``PushFold.gains``.
 
     Returns
     -------
@@ -39,18 +44,24 @@ def range_chart(hands: Range | str, *, title: str = "", ax: Axes | None = None) 
     'Open: 7.1% of hands'
     """
     chosen = as_range(hands)
-    ax = new_axes(ax, (6.4, 5.8))
-    image = draw_grid(ax, chosen.grid(), font_size=7.5)
+    if gains is not None and (gains := as_signed_table(gains, "gains")).shape != (13, 13):
+        raise InputError(f"gains must have shape (13, 13), not {gains.shape}")
+    ax = new_axes(ax, (6.4, 5.8) if gains is None else (8.0, 7.0))
+    image = draw_grid(ax, chosen.grid(), 7.5, gains)
     ax.figure.colorbar(image, ax=ax, shrink=0.7, label="share of the hand's combos")
     title = f"{title or 'Range'}: {chosen.share:.1%} of hands"
     return finish(ax, title, "offsuit below the diagonal", "suited above the diagonal")
 
 
-def draw_grid(ax: Axes, grid: Floats, font_size: float) -> AxesImage:
+def draw_grid(ax: Axes, grid: Floats, font_size: float, gains: Floats | None) -> AxesImage:
     image = ax.imshow(grid, cmap="Blues", vmin=0, vmax=1)
+    # Three digits for the largest gain.
+    digits = 0 if gains is None else max(0, 2 - int(np.floor(np.log10(np.abs(gains).max() or 1))))
     for (row, column), weight in np.ndenumerate(grid):
         colour = "white" if weight > 0.55 else "0.25"
         name = CLASS_NAMES[13 * row + column]
+        if gains is not None:
+            name += f"\n{gains[row, column]:+.{digits}f}"
         ax.text(column, row, name, ha="center", va="center", fontsize=font_size, color=colour)
     ax.set(xticks=[], yticks=[])
     lines = np.arange(12) + 0.5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,7 @@ from icmstat._results import player_column
 from icmstat.decisions._bubble import BubbleFactors
 from icmstat.plot._charts import draw_grid
 from icmstat.plot._style import finish, name_ticks, new_axes
-from icmstat.pushfold._push_fold import PushFold
+from icmstat.pushfold._result import PushFold
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,7 +52,7 @@ def bubble_factors(factors: BubbleFactors, *, ax: Axes | None = None) -> Axes:
     return finish(ax, f"Bubble factors under {factors.model}", "villain (chips)", "hero (chips)")
 
 
-def strategies(spot: PushFold, *, ax: Axes | None = None) -> Axes:
+def strategies(spot: PushFold, *, ax: Axes | None = None, gains: bool = False) -> Axes:
     """Chart every push and call: a row for each seat that pushes first, a column for each seat.
 
     Parameters
@@ -60,30 +61,37 @@ def strategies(spot: PushFold, *, ax: Axes | None = None) -> Axes:
         The result of ``icmstat.push_fold``.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default, on a new figure.
+    gains : bool, default False
+        Whether to write under each hand what it gains by going all-in.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes drawn on.
     """
-    seats, names = len(spot.stacks), spot.positions
-    ax = new_axes(ax, (3.1 * seats, 3.35 * (seats - 1) + 0.5))
-    for opener in range(seats - 1):
-        for seat in range(opener, seats):
-            hands = spot.strategy(seat, [opener] if seat > opener else [])
-            action = f"calls {names[opener]}" if seat > opener else "pushes"
-            cell = (
-                (seat + 0.02) / seats,
-                1 - (opener + 1) / (seats - 1),
-                0.96 / seats,
-                0.9 / (seats - 1),
-            )
-            chart = ax.inset_axes(cell)
-            if seat > opener and not spot.strategy(opener):
-                chart.set_axis_off()
-                continue
-            draw_grid(chart, hands.grid(), font_size=5)
-            chart.set_title(f"{names[seat]} {action}: {hands.share:.1%}", fontsize=10)
+    committed, names = spot._hand.committed[0], spot.positions
+    # Seats that are all-in from posting are in every pot, so each chart goes by the others.
+    charts = {}
+    for seat, against in spot._chief_decisions():
+        opener = next((each for each in against if not committed[each]), seat)
+        charts[opener, seat] = seat, against
+    rows, columns = (sorted({cell[axis] for cell in charts}) or [0] for axis in (0, 1))
+    scale = 1.5 if gains else 1
+    ax = new_axes(ax, (3.1 * scale * max(len(columns), 2), 3.35 * scale * len(rows) + 0.5))
+    for (opener, seat), turn in charts.items():
+        left, top = columns.index(seat) / len(columns), 1 - (rows.index(opener) + 1) / len(rows)
+        chart = ax.inset_axes(
+            (left + 0.02 / len(columns), top, 0.96 / len(columns), 0.9 / len(rows))
+        )
+        hands = spot.strategy(*turn)
+        draw_grid(chart, hands.grid(), 5.5 if gains else 5, spot.gains(*turn) if gains else None)
+        action = (
+            f"calls {names[opener]}" if seat > opener else "goes all-in" if turn[1] else "pushes"
+        )
+        note = ", locked" if turn in spot.locked else ""
+        chart.set_title(f"{names[seat]} {action}: {hands.share:.1%}{note}", fontsize=10)
     ax.set_axis_off()
-    ax.set_title(f"Push/fold at depth {spot.depth}: the darker, the more often")
+    depth = "to the end" if spot.depth == math.inf else f"at depth {spot.depth}"
+    numbers = "; numbers are all-in less fold" if gains else ""
+    ax.set_title(f"Push/fold {depth}: the darker, the more often{numbers}")
     return ax

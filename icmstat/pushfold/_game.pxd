@@ -1,4 +1,5 @@
 # One push/fold hand as the solver sees it, and the vector steps that its two halves share.
+# docs/pushfold-method.md has the equations, in the names used here.
 #
 # Folded cards are taken to return to the deck. So once a seat has pushed first, what follows
 # depends on no earlier seat's range, and each such subgame is solved alone.
@@ -8,15 +9,22 @@ from libc.stdint cimport int8_t, int32_t
 
 cdef extern from "_native.h" nogil:
     float dot "icm_dot_floats"(const float *left, const float *right, Py_ssize_t count)
+    void add_scaled "icm_add_scaled_floats"(
+        float *total, float scale, const float *values, Py_ssize_t count
+    )
+
+# Each of the solver's three modules sets these, so that its loops have fixed lengths.
+cdef extern from *:
+    enum:
+        HANDS "ICM_HANDS"  # the classes or groups of hands, padded to a multiple of eight
+        COMPONENTS "ICM_COMPONENTS"  # of the three-way basis
 
 cdef enum:
-    HANDS = 176  # 169 classes, padded
     SEATS = 10
-    RANKINGS = 13  # of three hands
-    COMPONENTS = 40  # of the three-way basis
+    RANKINGS = 13  # of three hands, ties included
 
 cdef enum:
-    FREE, MUST, CANNOT
+    FREE, LOCKED, MUST  # A turn leaves a choice, has its range fixed by the user, or has no choice.
 
 cdef enum:
     TIE, OPENER_WINS, CALLER_WINS
@@ -44,16 +52,17 @@ cdef struct Pot:
 
 cdef struct Game:
     Py_ssize_t seats, opener
-    const float *prior
-    const float *versus
-    const float *basis
-    const float *core
-    const int32_t *swapped
-    const int32_t *node_at
-    const int32_t *first_outcome
-    const int8_t *modes
+    const float *prior  # [hand]
+    const float *versus  # [their hand, (met, beaten, tied), our hand]
+    const float *basis  # [component, hand]
+    const float *core  # [ranking, second's component, first's, third's]
+    const int32_t *swapped  # [ranking]: the same with the first two hands exchanged
+    const int32_t *node_at  # [opener, second, third]
+    const int32_t *first_outcome  # [node]
+    const int8_t *modes  # [node]
     const double *payoffs  # [outcome, seat]
     float *strategies  # [node, hand]
+    float *advantages  # [node, hand]: all-in less fold, given the hand and the turn; or NULL
     double *chances  # [outcome], from the opener's turn on
     double gains[SEATS]  # what each seat could gain in this subgame
     double if_folded[SEATS]  # the payoffs if the opener folds
@@ -74,18 +83,19 @@ cdef inline const double *payoffs_at(Game *game, Py_ssize_t node) noexcept nogil
 @cython.callspec("ICM_INLINE")
 cdef inline double chance_under(int8_t mode, double part, double whole) noexcept nogil:
     """Divide, but let no rounding make a forced move less than certain."""
-    if mode != FREE:
-        return mode == MUST
+    if mode == MUST:
+        return 1
     return min(max(part / whole, 0), 1) if whole > 0 else 0
 
 
 @cython.callspec("ICM_INLINE")
 cdef inline void keep_alive(Game *game, float *holding) noexcept nogil:
     """Give an empty range a trace of every hand, so that the reply to it is still defined."""
+    cdef float trace = 1e-9  # far below any chance that matters, and safe to cube in a float
     cdef Py_ssize_t hand
-    if dot(game.prior, holding, HANDS) < 1e-9:
-        for hand in range(169):
-            holding[hand] = 1e-9
+    if dot(game.prior, holding, HANDS) < trace:
+        for hand in range(HANDS):
+            holding[hand] = trace
 
 
 @cython.callspec("ICM_INLINE")
@@ -98,12 +108,3 @@ cdef inline double best_gain(
     for hand in range(HANDS):
         missed[hand] = max(advantage[hand], <float>0) - strategy[hand] * advantage[hand]
     return dot(weights, missed, HANDS)
-
-
-@cython.callspec("ICM_INLINE")
-cdef inline void add_scaled(
-    float *total, float scale, const float *values, Py_ssize_t count
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(count):
-        total[i] += scale * values[i]

@@ -1,42 +1,73 @@
-"""Future game simulation: value a hand's outcomes by playing the hands that follow.
+"""Future game simulation: value a hand's endings by playing the hands that follow.
 
 A first pass goes forward a hand at a time, solving with static values, to learn which tables are
 likely enough to follow. A second goes backward, solving each again with the values found behind
-it. Lines that end in the same stacks are solved once.
+it. Lines that end in the same table are solved once.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError
+from icmstat._checks import Floats, InputError, Integers
 from icmstat._results import duration
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._table import Table
+from icmstat.decisions._table import Tables
 from icmstat.decisions._valuation import Valuation
-from icmstat.pushfold._hand import Hand, Solution
-from icmstat.sampling._workers import Workers, run_each
+from icmstat.models._batches import distinct_rows
+from icmstat.pushfold._hands import Aim, Hands, alike_in_shape
+from icmstat.pushfold._tree import tree_for
+from icmstat.sampling._workers import Workers, run_all
 
 MAX_SECONDS = 3600
+MAX_TABLES = 3_000_000
 _MOST_ITERATIONS = 1000
-_TABLES_PER_TASK = 16
+_ENDINGS_PER_TASK = 20_000
+# A table this many times as likely as ``prune`` is solved with every class of hand.
+_LIKELY = 1000
+# Several lines may lead to one table, so a line is kept at this share of ``prune``.
+_FAINTEST_LINE = 0.1
+# After a table's equities, its worth holds the chances of meeting a pruned and an unsolved hand.
+_PRUNED, _UNSOLVED = -2, -1
 
 
-class Worth(NamedTuple):
-    equity: Floats
-    shortfalls: Floats  # the chances of reaching a pruned table, and one that missed the target
+class Links(NamedTuple):
+    """Endings that lead on to another table."""
+
+    table: Integers
+    ending: Integers
+    seats: Integers  # [link, the next table's seat]: where its player sat before
+    onward: Floats  # [link, ...]: the next table, as a row on the way out and as its worth back
+
+    @classmethod
+    def none(cls, width: int) -> "Links":
+        return cls(np.empty(0, int), np.empty(0, int), np.empty((0, width), int), np.empty(0))
+
+    def of_tables(self, tables: Integers) -> "Links":
+        """Return the links from some tables, numbered in their order. All are sorted by table."""
+        first, last = (np.searchsorted(self.table, tables, side) for side in ("left", "right"))
+        counts = last - first
+        some = np.arange(counts.sum()) + np.repeat(first - (np.cumsum(counts) - counts), counts)
+        numbers = np.repeat(np.arange(len(tables)), counts)
+        return Links(numbers, self.ending[some], self.seats[some], self.onward[some])
 
 
-class Step(NamedTuple):
-    """One table's hand, under static values."""
+class Level(NamedTuple):
+    """The tables at which one later hand is played."""
 
-    worth: Worth | None  # None if the hand cannot be played
-    likely: list[tuple[Table, float]]  # next tables and their chances
+    rows: Floats
+    reach: Floats
+    arrivals: Links  # from the hand before; ``onward`` numbers these tables
+
+
+class Task(NamedTuple):
+    rows: Integers
+    tables: Tables
+    detail: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,102 +76,127 @@ class Lookahead:
     blinds: Sequence[Blinds]  # for this hand and each that follows
     target: float
     prune: float
+    dead_button: bool
+    width: int  # the seats at the first table
 
-    def payoffs(self, hand: Hand, workers: Workers, progress: bool) -> tuple[Floats, Floats]:
-        """Return the value ``[outcome, seat]`` of the first hand, and the shortfalls of each."""
-        depth = len(self.blinds) - 1
-        if depth == 0:
-            return self._payoffs(hand, None)
-        for_each = partial(run_each, per_task=_TABLES_PER_TASK, workers=workers, progress=progress)
-        # The first hand's every outcome is followed: the unlikely ones decide what to fold.
-        reach = dict(self._step(0, hand.table, 0.0).likely)
-        levels: list[dict[Table, Step]] = []
-        for level in range(1, depth + 1):
-            jobs = [
-                (table, self.prune / max(chance, 1e-300) / 10 if level < depth else math.inf)
-                for table, chance in reach.items()
-            ]
-            label = f"hand {level + 1}, forward: {len(jobs):,} tables"
-            steps = for_each(partial(self._step, level), jobs, label)
-            levels.append(dict(zip(reach, steps, strict=True)))
-            reach = self._next_reach(reach.values(), steps)
+    def payoffs(self, first: Hands, workers: Workers, progress: bool) -> tuple[Floats, Floats]:
+        """Return the first hand's values ``[1, ending, seat]``, and each ending's shortfalls."""
+        if len(self.blinds) == 1:
+            return self._payoffs(first, None)
+        run = partial(run_all, workers=workers, progress=progress)
+        levels = [
+            Level(first.endings.before.as_rows(self.width), np.ones(1), Links.none(self.width))
+        ]
+        for hand in range(len(self.blinds) - 1):
+            tasks, reach = list(self._tasks(hand, levels[-1], forward=True)), levels[-1].reach
+            # The first hand's every ending is followed: the unlikely ones decide what to fold.
+            floors = _FAINTEST_LINE * self.prune / reach * (hand > 0)
+            jobs = [partial(self._lines, hand, task, floors[task.rows]) for task in tasks]
+            lines = run(jobs, label=f"hand {hand + 1}, forward: {len(reach):,} tables")
+            levels.append(_next_level(lines, reach, self.prune * (hand > 0), self.width))
 
-        worths = {table: step.worth for table, step in levels[-1].items() if step.worth}
-        for level in range(depth - 1, 0, -1):
-            playable = {table: step for table, step in levels[level - 1].items() if step.worth}
+        links = None
+        for hand in range(len(levels) - 1, 0, -1):
+            level, tasks = levels[hand], list(self._tasks(hand, levels[hand], forward=False))
             jobs_back = [
-                (table, {each: worths[each] for each, _ in step.likely if each in worths})
-                for table, step in playable.items()
+                partial(self._worths, hand, task, links and links.of_tables(task.rows))
+                for task in tasks
             ]
-            label = f"hand {level + 1}, back: {len(jobs_back):,} tables"
-            found = for_each(partial(self._worth, level), jobs_back, label)
-            worths = dict(zip(playable, found, strict=True))
-        return self._payoffs(hand, worths)
+            worths = np.full((len(level.rows), self.width + 2), np.nan)
+            found = run(jobs_back, label=f"hand {hand + 1}, back: {len(worths):,} tables")
+            for task, each in zip(tasks, found, strict=True):
+                worths[task.rows] = each
+            onward = worths[level.arrivals.onward.astype(int)]
+            playable = ~np.isnan(onward[:, 0])
+            links = Links._make(each[playable] for each in level.arrivals._replace(onward=onward))
+        return self._payoffs(first, links)
 
-    def check_affordable(self, hand: Hand) -> None:
+    def check_affordable(self, first: Hands) -> None:
         """Estimate the size from the branching and the pruning."""
-        distinct = np.unique(hand.outcomes.stacks, axis=0)
-        valuing = len(distinct) * self.valuation.seconds_per_outcome()
+        endings, seats = first.endings.stacks[0], self.width
+        branches = len(distinct_rows(endings)[0])
         most = 0.15 / self.prune if self.prune else math.inf
         tables = 1 + sum(
-            len(distinct) if level == 1 else min(len(distinct) ** level, most)
-            for level in range(1, len(self.blinds))
+            branches if hand == 1 else min(branches**hand, most)
+            for hand in range(1, len(self.blinds))
         )
-        seconds = (
-            tables * (valuing + 2e-5 * len(hand.tree.places) + 5e-4) * (1.5 if tables > 1 else 1)
-        )
-        if seconds > MAX_SECONDS:
+        each = len(endings) * (self.valuation.seconds_per_outcome() + 1e-7 * seats)
+        seconds = 1.5 * tables * (each + (1e-5 if self.prune else 1e-4) * seats**2)
+        if seconds > MAX_SECONDS or tables > MAX_TABLES:
             raise InputError(
                 f"that means solving about {tables:,.0f} hands in about {duration(seconds)}, past "
-                f"the limit of {duration(MAX_SECONDS)}; lower depth, raise prune, "
-                "or give fewer others"
+                f"the limit of {MAX_TABLES:,} hands or {duration(MAX_SECONDS)}; lower depth, "
+                "raise prune, or give fewer others"
             )
 
-    def _next_reach(self, reach: Iterable[float], steps: Sequence[Step]) -> dict[Table, float]:
-        onward: defaultdict[Table, float] = defaultdict(float)
-        for chance, step in zip(reach, steps, strict=True):
-            for table, share in step.likely:
-                onward[table] += chance * share
-        return {table: chance for table, chance in onward.items() if chance >= self.prune}
+    def _tasks(self, hand: int, level: Level, *, forward: bool) -> Iterator[Task]:
+        sizes = np.count_nonzero(level.rows[:, 0], axis=1)
+        is_likely = (level.reach >= _LIKELY * self.prune) & (not forward)
+        for seats in np.unique(sizes).tolist():
+            for detail, chosen in ("medium", is_likely), ("rough", ~is_likely):
+                rows = np.flatnonzero((sizes == seats) & chosen)
+                tables = Tables.from_rows(level.rows[rows], seats)
+                at_once = _ENDINGS_PER_TASK // len(tree_for(seats).places)
+                for group in alike_in_shape(tables, self.blinds[hand]):
+                    for first in range(0, len(group), at_once):
+                        some = group[first : first + at_once]
+                        yield Task(rows[some], tables[some], detail)
 
-    def _step(self, level: int, table: Table, least_chance: float) -> Step:
-        hand = Hand(table, self.blinds[level])
-        if not hand.is_playable:
-            return Step(None, [])
-        payoffs, shortfalls = self._payoffs(hand, None)
-        solution = self._solve(hand, payoffs)
-        chances = solution.chances
-        if least_chance < 1:
-            # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
-            chances = hand.measure(payoffs, hand.loosened(solution.strategies)).chances
-        likely: defaultdict[Table, float] = defaultdict(float)
-        for outcome in np.flatnonzero(chances >= least_chance).tolist():
-            if len(onward := hand.outcomes.next_table(outcome)[0]) > 1:
-                likely[onward] += chances[outcome]
-        return Step(self._worth_of(solution, shortfalls), list(likely.items()))
+    def _lines(self, hand: int, task: Task, floors: Floats) -> tuple[Links, Floats]:
+        """Solve with static values. Return the endings worth following, and their chances."""
+        hands = Hands(task.tables, self.blinds[hand])
+        payoffs = self.valuation.after(hands.endings)
+        strategies = hands.solve(payoffs, self._aim(task)).strategies
+        # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
+        chances = hands.measure(payoffs, hands.loosened(strategies), task.detail).chances
+        table, ending = np.nonzero((chances > floors[:, None]) & _goes_on(hands))
+        onward, seats = hands.endings.next_tables(table, ending, self.dead_button)
+        seats = np.pad(seats, ((0, 0), (0, self.width - task.tables.seats)))
+        links = Links(task.rows[table], ending, seats.astype(np.int8), onward.as_rows(self.width))
+        return links, chances[table, ending]
 
-    def _worth(self, level: int, table: Table, worths: Mapping[Table, Worth]) -> Worth:
-        hand = Hand(table, self.blinds[level])
-        payoffs, shortfalls = self._payoffs(hand, worths)
-        return self._worth_of(self._solve(hand, payoffs), shortfalls)
+    def _worths(self, hand: int, task: Task, links: Links | None) -> Floats:
+        hands = Hands(task.tables, self.blinds[hand])
+        payoffs, shortfalls = self._payoffs(hands, links)
+        solution = hands.solve(payoffs, self._aim(task))
+        worths = np.zeros((len(task.rows), self.width + 2))
+        worths[:, : task.tables.seats] = solution.mean(payoffs)
+        worths[:, _PRUNED:] = solution.mean(shortfalls)
+        worths[solution.gains.max(axis=1) > self.target, _UNSOLVED] = 1
+        return worths
 
-    def _worth_of(self, solution: Solution, shortfalls: Floats) -> Worth:
-        pruned, unsolved = solution.mean(shortfalls)
-        missed = solution.gains.max() > self.target
-        return Worth(solution.equity, np.array([pruned, 1.0 if missed else unsolved]))
+    def _aim(self, task: Task) -> Aim:
+        return Aim(task.detail, self.target, _MOST_ITERATIONS)
 
-    def _solve(self, hand: Hand, payoffs: Floats) -> Solution:
-        return hand.solve(payoffs, self.target, _MOST_ITERATIONS)
-
-    def _payoffs(self, hand: Hand, worths: Mapping[Table, Worth] | None) -> tuple[Floats, Floats]:
-        """Use ``worths`` where known, and static values elsewhere. The last hand has None."""
-        payoffs = self.valuation.after(hand.outcomes)
-        shortfalls = np.zeros((len(payoffs), 2))
-        if worths is not None:
-            for outcome in range(len(payoffs)):
-                table, seats = hand.outcomes.next_table(outcome)
-                if table in worths:
-                    payoffs[outcome, seats], shortfalls[outcome] = worths[table]
-                elif len(table) > 1:
-                    shortfalls[outcome, 0] = 1
+    def _payoffs(self, hands: Hands, links: Links | None) -> tuple[Floats, Floats]:
+        """Use the worths of ``links``, and static values elsewhere. The last hand has no links."""
+        payoffs = self.valuation.after(hands.endings)
+        shortfalls = np.zeros((*payoffs.shape[:2], 2))
+        if links is not None:
+            shortfalls[:, :, _PRUNED] = _goes_on(hands)
+            shortfalls[links.table, links.ending] = links.onward[:, _PRUNED:]
+            left = np.count_nonzero(hands.endings.stacks[links.table, links.ending], axis=1)
+            link, seat = np.nonzero(np.arange(self.width) < left[:, None])
+            cells = links.table[link], links.ending[link], links.seats[link, seat]
+            payoffs[cells] = links.onward[link, seat]
         return payoffs, shortfalls
+
+
+def _goes_on(hands: Hands) -> Floats:
+    return np.asarray(np.count_nonzero(hands.endings.stacks, axis=2) > 1)
+
+
+def _next_level(
+    lines: Sequence[tuple[Links, Floats]], reach: Floats, prune: float, width: int
+) -> Level:
+    if not lines:
+        return Level(np.empty((0, 3, width)), np.empty(0), Links.none(width))
+    links = Links._make(map(np.concatenate, zip(*(each for each, _ in lines), strict=True)))
+    chances = np.concatenate([each for _, each in lines])
+    rows, index = distinct_rows(links.onward)
+    onward = np.bincount(index, reach[links.table] * chances, len(rows))
+    kept = onward >= max(prune, np.finfo(float).tiny)
+    order = np.argsort(links.table, kind="stable")
+    order = order[kept[index[order]]]
+    numbered = links._replace(onward=(np.cumsum(kept) - 1.0)[index])
+    return Level(rows[kept], onward[kept], Links._make(each[order] for each in numbered))

@@ -6,19 +6,22 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from icmstat.pushfold._game cimport (
-    COMPONENTS, FREE, HANDS, RANKINGS, SEATS, Game, Pot, Side,
+    COMPONENTS, FREE, HANDS, MUST, RANKINGS, SEATS, Game, Pot, Side,
     add_scaled, best_gain, chance_under, dot, keep_alive, node_of, payoffs_at,
 )
 
-cdef enum:
-    SLICE = RANKINGS * COMPONENTS * COMPONENTS
-
 
 cdef struct Prospect:
-    # One player's view of a three-way pot.
-    float by_ranking[RANKINGS][COMPONENTS]
+    # One player's view of a three-way pot, by their hand.
     float met[HANDS]  # the weight of the other two being in, without a clash
     float payoff[HANDS]
+
+
+cdef struct Pair:
+    # The core, with the ranges of an opener and a caller put in.
+    float with_opener[RANKINGS][COMPONENTS][COMPONENTS]  # [ranking, the caller's, the third's]
+    float with_caller[RANKINGS][COMPONENTS][COMPONENTS]  # the same, with the two exchanged
+    float with_both[RANKINGS][COMPONENTS]  # [ranking, the third's]
 
 
 @cython.callspec("ICM_INLINE")
@@ -32,43 +35,52 @@ cdef inline void project(Game *game, const float *holding, float *components) no
 
 
 @cython.callspec("ICM_INLINE")
-cdef inline void contract(
-    const float *core, const float *first, const float *second,
-    float *with_first, float *with_second,
-) noexcept nogil:
-    """Put each of two ranges in the core's first seat, in one pass over its 3 MB."""
-    cdef float[COMPONENTS] one, other
-    cdef Py_ssize_t line, i, j
-    for line in range(RANKINGS * COMPONENTS):
-        for j in range(COMPONENTS):
-            one[j] = other[j] = 0
+cdef inline void contract(Game *game, Pot *pot, Pair *pair) noexcept nogil:
+    """Put each of two ranges in the core's first seat, in one pass over its megabytes."""
+    cdef float[COMPONENTS] opener, caller, one, other
+    cdef const float *core = game.core
+    cdef Py_ssize_t ranking, i, j
+    project(game, pot.opener.holding, opener)
+    project(game, pot.caller.holding, caller)
+    memset(pair.with_both, 0, sizeof(pair.with_both))
+    for ranking in range(RANKINGS):
         for i in range(COMPONENTS):
+            memset(one, 0, sizeof(one))
+            memset(other, 0, sizeof(other))
             for j in range(COMPONENTS):
-                one[j] += first[i] * core[j]
-                other[j] += second[i] * core[j]
-            core += COMPONENTS
-        for j in range(COMPONENTS):
-            with_first[line * COMPONENTS + j], with_second[line * COMPONENTS + j] = one[j], other[j]
+                add_scaled(one, opener[j], core, COMPONENTS)
+                add_scaled(other, caller[j], core, COMPONENTS)
+                core += COMPONENTS
+            memcpy(pair.with_opener[ranking][i], one, sizeof(one))
+            memcpy(pair.with_caller[game.swapped[ranking]][i], other, sizeof(other))
+            add_scaled(pair.with_both[ranking], caller[i], one, COMPONENTS)
 
 
 @cython.callspec("ICM_INLINE")
-cdef inline void expand(
-    Game *game, Prospect *prospect, const double *payoffs, Py_ssize_t seat
+cdef inline void foresee(
+    Game *game, Prospect *prospect, const float *by_ranking, const float *third,
+    const double *payoffs,
 ) noexcept nogil:
-    """Fill a prospect's values by hand from its components."""
-    cdef float[COMPONENTS] met, paid
-    cdef float lowest = payoffs[seat], highest = payoffs[seat], payoff
-    cdef Py_ssize_t i
-    memset(met, 0, sizeof(met))
-    memset(paid, 0, sizeof(paid))
+    """Fill one player's prospect, given their `payoffs[ranking * seats]`.
+
+    `by_ranking` is `[ranking, their component, the third's]`, to be summed against `third`. For the
+    third player it is `[ranking, their component]`, and `third` is NULL.
+    """
+    cdef float[COMPONENTS * COMPONENTS] met, paid
+    cdef float lowest = payoffs[0], highest = payoffs[0], payoff
+    cdef Py_ssize_t size = COMPONENTS * COMPONENTS if third else COMPONENTS, i
+    memset(met, 0, size * sizeof(float))
+    memset(paid, 0, size * sizeof(float))
     for i in range(RANKINGS):
-        payoff = payoffs[i * game.seats + seat]
+        payoff = payoffs[i * game.seats]
         lowest, highest = min(lowest, payoff), max(highest, payoff)
-        add_scaled(met, 1, prospect.by_ranking[i], COMPONENTS)
-        add_scaled(paid, payoff, prospect.by_ranking[i], COMPONENTS)
-    memset(prospect.met, 0, sizeof(prospect.met))
-    memset(prospect.payoff, 0, sizeof(prospect.payoff))
+        add_scaled(met, 1, by_ranking + i * size, size)
+        add_scaled(paid, payoff, by_ranking + i * size, size)
+    memset(prospect, 0, sizeof(Prospect))
     for i in range(COMPONENTS):
+        if third:
+            met[i] = dot(&met[i * COMPONENTS], third, COMPONENTS)
+            paid[i] = dot(&paid[i * COMPONENTS], third, COMPONENTS)
         add_scaled(prospect.met, met[i], game.basis + i * HANDS, HANDS)
         add_scaled(prospect.payoff, paid[i], game.basis + i * HANDS, HANDS)
     # Where three hands can hardly be dealt together, the approximation may stray past its bounds.
@@ -79,7 +91,7 @@ cdef inline void expand(
 
 @cython.callspec("ICM_INLINE")
 cdef inline void add_overcall(
-    Side *side, Prospect *prospect, int mode, double called
+    Side *side, Prospect *prospect, int mode
 ) noexcept nogil:
     """Allow for one more seat that may make the pot three-way, in what `side`'s hands earn.
 
@@ -91,7 +103,7 @@ cdef inline void add_overcall(
     cdef Py_ssize_t hand
     for hand in range(HANDS):
         chance = min(prospect.met[hand] / (no_clash * side.met[hand] + <float>1e-30), <float>1)
-        chance = chance if mode == FREE else <float>called
+        chance = <float>1 if mode == MUST else chance
         side.alone[hand] *= 1 - chance
         side.crowded[hand] += chance * (prospect.payoff[hand] - side.crowded[hand])
 
@@ -107,88 +119,84 @@ cdef inline void clear_overcalls(Pot *pot) noexcept nogil:
 
 
 @cython.callspec("ICM_INLINE")
-cdef inline void weigh_overcalls(Game *game, Py_ssize_t caller, float step) noexcept nogil:
-    """Move each overcaller by `step` towards the best reply, and sum up their effect on the pot."""
+cdef inline double advise_overcaller(
+    Game *game, Pair *pair, Py_ssize_t caller, Py_ssize_t seat, float step, double *gain
+) noexcept nogil:
+    """Move one overcaller by `step` towards the best reply, and return their chance of calling."""
     cdef Pot *pot = &game.pots[caller]
-    cdef float[COMPONENTS] first, second, third
-    cdef float[SLICE] with_first, with_second
-    cdef float[HANDS] weights, advantage, holding
-    cdef double[SEATS] called, gains
-    cdef Prospect last, prospect
-    cdef Py_ssize_t seat, node, other, ranking, i
-    cdef const double *payoffs
+    cdef Py_ssize_t node = node_of(game, caller, seat), i
     cdef const double *heads_up = payoffs_at(game, node_of(game, caller, caller))
-    cdef double *chances
-    cdef float *strategy
-    cdef double total, value
-    clear_overcalls(pot)
-    if caller + 1 == game.seats:
-        return
-
-    project(game, pot.opener.holding, first)
-    project(game, pot.caller.holding, second)
-    contract(game.core, first, second, with_first, with_second)
-    memset(last.by_ranking, 0, sizeof(last.by_ranking))
-    for ranking in range(RANKINGS):
-        for i in range(COMPONENTS):
-            add_scaled(last.by_ranking[ranking], second[i], row(with_first, ranking, i), COMPONENTS)
-
-    for seat in range(game.seats - 1, caller, -1):
-        node = node_of(game, caller, seat)
-        payoffs, strategy = payoffs_at(game, node), game.strategies + node * HANDS
-        value = pot.crowded[seat]
-        for i in range(3):
-            value += pot.alone * pot.endings[i] * heads_up[i * game.seats + seat]
-        expand(game, &last, payoffs, seat)
+    cdef float *strategy = game.strategies + node * HANDS
+    cdef float[HANDS] weights, advantage
+    cdef Prospect prospect
+    cdef double if_folded = pot.crowded[seat], total
+    for i in range(3):
+        if_folded += pot.alone * pot.endings[i] * heads_up[i * game.seats + seat]
+    foresee(game, &prospect, pair.with_both[0], NULL, payoffs_at(game, node) + seat)
+    for i in range(HANDS):
+        weights[i] = game.prior[i] * prospect.met[i]
+        advantage[i] = prospect.payoff[i] - <float>if_folded
+    if game.advantages:
+        memcpy(game.advantages + node * HANDS, advantage, sizeof(advantage))
+    total, gain[0] = dot(game.prior, prospect.met, HANDS), 0
+    if game.modes[node] == FREE:
         for i in range(HANDS):
-            weights[i], advantage[i] = game.prior[i] * last.met[i], last.payoff[i] - <float>value
-        total, gains[seat] = dot(game.prior, last.met, HANDS), 0
-        if game.modes[node] == FREE:
-            for i in range(HANDS):
-                strategy[i] += step * ((<float>1 if advantage[i] > 0 else <float>0) - strategy[i])
-            gains[seat] = best_gain(weights, strategy, advantage) / total
-        called[seat] = chance_under(game.modes[node], dot(weights, strategy, HANDS), total)
-
-        memcpy(holding, strategy, sizeof(holding))
-        keep_alive(game, holding)
-        project(game, holding, third)
-        chances, total = game.chances + game.first_outcome[node], 0
-        for ranking in range(RANKINGS):
-            chances[ranking] = max(<double>dot(last.by_ranking[ranking], third, COMPONENTS), 1e-60)
-            total += chances[ranking]
-        for ranking in range(RANKINGS):
-            chances[ranking] /= total
-        pot.alone *= 1 - called[seat]
-        for other in range(game.seats):
-            value = 0
-            for ranking in range(RANKINGS):
-                value += chances[ranking] * payoffs[ranking * game.seats + other]
-            pot.crowded[other] += called[seat] * (value - pot.crowded[other])
-
-        for ranking in range(RANKINGS):
-            for i in range(COMPONENTS):
-                prospect.by_ranking[ranking][i] = dot(
-                    row(with_first, ranking, i), third, COMPONENTS
-                )
-        expand(game, &prospect, payoffs, caller)
-        add_overcall(&pot.caller, &prospect, game.modes[node], called[seat])
-        for ranking in range(RANKINGS):
-            for i in range(COMPONENTS):
-                prospect.by_ranking[game.swapped[ranking]][i] = dot(
-                    row(with_second, ranking, i), third, COMPONENTS
-                )
-        expand(game, &prospect, payoffs, game.opener)
-        add_overcall(&pot.opener, &prospect, game.modes[node], called[seat])
-
-    value = pot.reach
-    for seat in range(caller + 1, game.seats):
-        game.gains[seat] += value * gains[seat]
-        chances = game.chances + game.first_outcome[node_of(game, caller, seat)]
-        for ranking in range(RANKINGS):
-            chances[ranking] *= value * called[seat]
-        value *= 1 - called[seat]
+            strategy[i] += step * ((<float>1 if advantage[i] > 0 else <float>0) - strategy[i])
+        gain[0] = best_gain(weights, strategy, advantage) / total
+    return chance_under(game.modes[node], dot(weights, strategy, HANDS), total)
 
 
 @cython.callspec("ICM_INLINE")
-cdef inline const float *row(const float *slice, Py_ssize_t ranking, Py_ssize_t i) noexcept nogil:
-    return slice + (ranking * COMPONENTS + i) * COMPONENTS
+cdef inline void add_overcaller(
+    Game *game, Pair *pair, Py_ssize_t caller, Py_ssize_t seat, double called
+) noexcept nogil:
+    """Add one overcaller's effect to the pot, and note the chance of each ranking if they call."""
+    cdef Pot *pot = &game.pots[caller]
+    cdef Py_ssize_t node = node_of(game, caller, seat), other, ranking
+    cdef const double *payoffs = payoffs_at(game, node)
+    cdef double *chances = game.chances + game.first_outcome[node]
+    cdef float[HANDS] holding
+    cdef float[COMPONENTS] third
+    cdef Prospect prospect
+    cdef double total = 0, value
+    memcpy(holding, game.strategies + node * HANDS, sizeof(holding))
+    keep_alive(game, holding)
+    project(game, holding, third)
+    for ranking in range(RANKINGS):
+        chances[ranking] = max(<double>dot(pair.with_both[ranking], third, COMPONENTS), 1e-60)
+        total += chances[ranking]
+    for ranking in range(RANKINGS):
+        chances[ranking] /= total
+    pot.alone *= 1 - called
+    for other in range(game.seats):
+        value = 0
+        for ranking in range(RANKINGS):
+            value += chances[ranking] * payoffs[ranking * game.seats + other]
+        pot.crowded[other] += called * (value - pot.crowded[other])
+    foresee(game, &prospect, pair.with_opener[0][0], third, payoffs + caller)
+    add_overcall(&pot.caller, &prospect, game.modes[node])
+    foresee(game, &prospect, pair.with_caller[0][0], third, payoffs + game.opener)
+    add_overcall(&pot.opener, &prospect, game.modes[node])
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline void weigh_overcalls(Game *game, Py_ssize_t caller, float step) noexcept nogil:
+    """Update one pot's overcalls: back from the last seat, then forward for the chances."""
+    cdef Pot *pot = &game.pots[caller]
+    cdef double[SEATS] called, gains
+    cdef double reach = pot.reach
+    cdef Py_ssize_t seat, first, ranking
+    cdef Pair pair
+    clear_overcalls(pot)
+    if caller + 1 == game.seats:
+        return
+    contract(game, pot, &pair)
+    for seat in range(game.seats - 1, caller, -1):
+        called[seat] = advise_overcaller(game, &pair, caller, seat, step, &gains[seat])
+        add_overcaller(game, &pair, caller, seat, called[seat])
+    for seat in range(caller + 1, game.seats):
+        game.gains[seat] += reach * gains[seat]
+        first = game.first_outcome[node_of(game, caller, seat)]
+        for ranking in range(RANKINGS):
+            game.chances[first + ranking] *= reach * called[seat]
+        reach *= 1 - called[seat]

@@ -1,4 +1,7 @@
-"""The shipped showdown tables, which scripts/make_preflop_tables.py regenerates."""
+"""The shipped showdown tables, at each of the solver's three levels of detail.
+
+scripts/make_preflop_tables.py regenerates them.
+"""
 
 from functools import cache
 from importlib.resources import files
@@ -9,24 +12,43 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from icmstat._checks import Floats, Integers
 from icmstat.holdem._cards import CLASS_SIZES, COMBOS
 from icmstat.pushfold._tree import rankings
 
 CLASSES = len(CLASS_SIZES)
-# Rows are padded with zeros to a whole number of vectors.
-PADDED = 176
 
 
 class Showdowns(NamedTuple):
-    prior: NDArray[np.float32]  # [class]
-    versus: NDArray[np.float32]  # [their class, (met, beaten, tied), our class], given ours
-    basis: NDArray[np.float32]  # [component, class]
+    """A hand is a class, or a group of classes. Rows are padded with zeros to the kernel's size."""
+
+    prior: NDArray[np.float32]  # [hand]
+    versus: NDArray[np.float32]  # [their hand, (met, beaten, tied), our hand], given ours
+    basis: NDArray[np.float32]  # [component, hand]
     core: NDArray[np.float32]  # [ranking, second's component, first's, third's]
     swapped: NDArray[np.int32]  # [ranking]: the same with the first two hands exchanged
+    hand_of: Integers  # [class]
 
 
 @cache
-def showdowns() -> Showdowns:
+def showdowns(hands: int, components: int) -> Showdowns:
+    prior, (versus, basis, core) = CLASS_SIZES / COMBOS, _stored()
+    hand_of = np.arange(CLASSES) if hands >= CLASSES else _groups(hands, prior, versus)
+    if components < len(basis):
+        basis, core = _chief_components(basis, core, components)
+    members = np.eye(hands)[hand_of]
+    group_prior = prior @ members
+    averaging = members * prior[:, None] / np.where(group_prior, group_prior, 1)
+    grouped = np.tensordot(members, versus @ averaging, (0, 0))
+    tables = (group_prior, grouped, basis @ averaging, core.swapaxes(1, 2))
+    singles = [np.ascontiguousarray(table, np.float32) for table in tables]
+    orders = rankings(3)
+    swapped = np.array([orders.index((b, a, c)) for a, b, c in orders], np.int32)
+    return Showdowns(singles[0], singles[1], singles[2], singles[3], swapped, hand_of)
+
+
+@cache
+def _stored() -> tuple[Floats, Floats, Floats]:
     with (files(__package__) / "preflop.npz").open("rb") as file, np.load(file) as stored:
         pairs, wins = stored["pairs"].astype(float), stored["wins"] / comb(48, 5)
         basis = stored["basis"]
@@ -36,17 +58,38 @@ def showdowns() -> Showdowns:
             for seats in permutations(range(3))
         }
     versus = np.stack([pairs, wins.T, pairs - wins - wins.T], axis=1) / pairs.sum(axis=0)
-    orders = rankings(3)
-    return Showdowns(
-        prior=_padded(CLASS_SIZES / COMBOS),
-        versus=_padded(versus),
-        basis=_padded(basis.T),
-        core=np.array([cores[order].swapaxes(0, 1) for order in orders], order="C"),
-        swapped=np.array([orders.index((b, a, c)) for a, b, c in orders], np.int32),
-    )
+    return versus, basis.T, np.array([cores[order] for order in rankings(3)])
 
 
-def _padded(array: np.ndarray) -> NDArray[np.float32]:
-    padded = np.zeros((*array.shape[:-1], PADDED), np.float32)
-    padded[..., :CLASSES] = array
-    return padded
+def _chief_components(basis: Floats, core: Floats, count: int) -> tuple[Floats, Floats]:
+    """Turn the basis so that few components hold most of the core, and keep those."""
+    unfolded = core.reshape(-1, len(basis)).astype(float)
+    turn = np.linalg.eigh(unfolded.T @ unfolded)[1][:, : -count - 1 : -1]
+    for _ in range(3):
+        core = np.moveaxis(core @ turn, 3, 1)
+    return turn.T @ basis, core
+
+
+def _groups(count: int, prior: Floats, versus: Floats) -> Integers:
+    """Merge the classes that fare most alike, by Ward's rule.
+
+    Strong hands fill most pots, so they count for more, as opponents and as members.
+    """
+    equity = (versus[:, 1] + versus[:, 2] / 2) / versus[:, 0]  # [theirs, ours]
+    strength = prior @ equity
+    stronger = (strength > strength[:, None]) @ prior
+    weights = prior / (0.05 + stronger)
+    centres, group = equity.T * np.sqrt(weights), np.arange(CLASSES)
+    squares = (centres**2).sum(axis=1)
+    distances = squares[:, None] + squares - 2 * centres @ centres.T
+    costs = distances / (1 / weights[:, None] + 1 / weights)
+    np.fill_diagonal(costs, np.inf)
+    for _ in range(CLASSES - count):
+        kept, merged = np.unravel_index(costs.argmin(), costs.shape)
+        a, b = weights[kept], weights[merged]
+        # Lance and Williams's update gives the merged group's costs from those of its parts.
+        joint = (a + weights) * costs[kept] + (b + weights) * costs[merged]
+        costs[kept] = costs[:, kept] = (joint - weights * costs[kept, merged]) / (a + b + weights)
+        costs[merged] = costs[:, merged] = np.inf
+        weights[kept], group[group == merged] = a + b, kept
+    return np.unique(group, return_inverse=True)[1]

@@ -1,9 +1,14 @@
-"""The shape of one push/fold hand. It depends only on the number of seats.
+"""The shape of one push/fold hand. It depends only on how many seats there are, and are all-in.
 
 A node is one seat's turn, named by the seats already all-in and then its own. Every node is also
 a possible showdown: that seat goes all-in, and the rest fold.
+
+Seats that are all-in from posting have no choice, so they are put last. They then fill only those
+of the three places in a showdown that the others leave. Any that are left over join it by a simpler
+rule, which splits an outcome into several endings.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
@@ -13,9 +18,11 @@ from numpy.typing import NDArray
 
 from icmstat._checks import Integers
 from icmstat.decisions._blinds import Stakes, exceeds
+from icmstat.decisions._table import FOLDED
+from icmstat.pushfold._fine_kernel import MODES
 
 MAX_ALL_IN = 3
-FREE, MUST, CANNOT = range(3)
+FREE, LOCKED, MUST = MODES
 
 
 def rankings(players: int) -> list[tuple[int, ...]]:
@@ -27,48 +34,76 @@ def rankings(players: int) -> list[tuple[int, ...]]:
 @dataclass(frozen=True, eq=False)
 class Tree:
     nodes: dict[tuple[int, ...], int]
-    places: Integers  # [outcome, seat]: the rank at showdown, or -1 for a fold
     node_at: Integers  # [first, second, third], short names padded by repeating their last seat
     first_outcome: Integers  # [node]
     opened_by: Integers  # [outcome]: the first seat all-in
     seat: Integers  # [node]
-    before: NDArray[np.bool_]  # [node, seat]: already all-in
-    behind: NDArray[np.bool_]  # [node, seat]: still to act
+    rivals: NDArray[np.bool_]  # [node, seat]: already all-in, or still to act
+    places: Integers  # [ending, seat]: the rank at showdown, or FOLDED
+    outcome_of: Integers  # [ending]
+    first_ending: Integers  # [outcome]
+    turns: Integers  # [ending, 3]: the nodes at which its first three hands went all-in
+    beaten: Integers  # [ending, 3]: how many of the hands that joined each of those ranks above
+
+    @property
+    def has_joiners(self) -> bool:
+        return len(self.outcome_of) > len(self.first_ending)
 
     def modes(self, stakes: Stakes) -> Integers:
-        """Say where a seat has no choice."""
-        committed = stakes.posted == stakes.playable
-        largest_bet = ((self.before | self.behind) * stakes.playable).max(axis=1)
-        nothing_to_call = ~exceeds(largest_bet, stakes.posted[self.seat])
-        # Seats that posted their last chip keep their place among the three.
-        full = (self.before | self.behind & committed).sum(axis=1) >= MAX_ALL_IN
-        modes = np.where(full, CANNOT, np.where(nothing_to_call, MUST, FREE))
-        return np.where(committed[self.seat], MUST, modes).astype(np.int8)
+        """Return ``[table, node]``. A seat with nothing more to call has no choice."""
+        largest_bet = (self.rivals * stakes.playable[:, None]).max(axis=2)
+        can_fold = (
+            exceeds(largest_bet, stakes.posted[:, self.seat]) & ~stakes.committed[:, self.seat]
+        )
+        return np.ascontiguousarray(np.where(can_fold, FREE, MUST), np.int8)
 
 
 @cache
-def tree_for(seats: int) -> Tree:
+def tree_for(seats: int, committed: int = 0) -> Tree:
     names = [name for size in range(MAX_ALL_IN) for name in combinations(range(seats), size + 1)]
     node_at = np.zeros((seats,) * MAX_ALL_IN, np.int32)
-    before = np.zeros((len(names), seats), bool)
-    places: list[list[int]] = []
-    first_outcome = []
+    rivals = np.zeros((len(names), seats), bool)
+    nodes = {name: node for node, name in enumerate(names)}
+    first_outcome: list[int] = []
+    opened_by: list[int] = []
+    endings = []
     for node, name in enumerate(names):
-        node_at[name + name[-1:] * (MAX_ALL_IN - len(name))] = node
-        before[node, name[:-1]] = True
-        first_outcome.append(len(places))
+        node_at[padded := name + name[-1:] * (MAX_ALL_IN - len(name))] = node
+        turns = [nodes[name[: size + 1]] for size in range(MAX_ALL_IN)]
+        rivals[node, [*name[:-1], *range(name[-1] + 1, seats)]] = True
+        first_outcome.append(len(opened_by))
+        # Only a full showdown leaves out a seat that cannot fold; any other never comes about.
+        left_out = range(
+            max(seats - committed, name[-1] + 1), seats if len(name) == MAX_ALL_IN else 0
+        )
         for ranking in rankings(len(name)):
-            places.append(
-                [ranking[name.index(seat)] if seat in name else -1 for seat in range(seats)]
-            )
-    seat = np.array([name[-1] for name in names])
+            shown = dict(zip(name, ranking, strict=True))
+            for ranks in _joined(shown, list(left_out)):
+                places = [ranks.get(seat, FOLDED) for seat in range(seats)]
+                beaten = [sum(ranks[seat] < ranks[each] for each in left_out) for seat in padded]
+                endings.append((places, len(opened_by), turns, beaten))
+            opened_by.append(name[0])
+    all_places, outcome_of, all_turns, all_beaten = zip(*endings, strict=True)
     return Tree(
-        nodes={name: node for node, name in enumerate(names)},
-        places=np.array(places, np.int8),
+        nodes=nodes,
         node_at=node_at,
         first_outcome=np.array(first_outcome, np.int32),
-        opened_by=(np.array(places) >= 0).argmax(axis=1).astype(np.int32),
-        seat=seat,
-        before=before,
-        behind=seat[:, None] < np.arange(seats),
+        opened_by=np.array(opened_by, np.int32),
+        seat=np.array([name[-1] for name in names]),
+        rivals=rivals,
+        places=np.array(all_places, np.int8),
+        outcome_of=np.array(outcome_of),
+        first_ending=np.flatnonzero(np.diff(outcome_of, prepend=-1)),
+        turns=np.array(all_turns),
+        beaten=np.array(all_beaten),
     )
+
+
+def _joined(ranks: dict[int, int], joining: list[int]) -> Iterator[dict[int, int]]:
+    """Yield each way that further hands may slot in among ranked ones."""
+    if not joining:
+        yield ranks
+        return
+    for slot in range(max(ranks.values()) + 2):
+        moved = {seat: rank + (rank >= slot) for seat, rank in ranks.items()} | {joining[0]: slot}
+        yield from _joined(moved, joining[1:])

@@ -75,7 +75,7 @@ def test_aces_fold_on_a_satellite_bubble_and_call_for_chips():
         ({"villain": -4}, "same seat"),
         ({"villain": 4}, "villain"),
         ({"hand": "AA"}, "both hand and against"),
-        ({"big_blind": 600}, "500 is already all-in"),
+        ({"big_blind": 600, "hero": 3}, "500 is already all-in"),
         ({"small_blind": 5}, "above the big blind"),
         ({"villain": 3, "bets": [0, 800, 0, 0]}, "800 is above the all-in"),
         ({"bets": [1, 2]}, "2 entries for 4 seats"),

@@ -9,8 +9,8 @@ from oracles import FOUR, harville_places, play_out
 
 import icmstat
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._table import Table
-from icmstat.pushfold._hand import Hand
+from icmstat.decisions._table import Tables
+from icmstat.pushfold._hands import Aim, Hands
 
 PRIZES = [50, 30, 20]
 
@@ -90,7 +90,7 @@ def test_skill_for_the_table_alone_gives_the_others_one():
 @each_model
 def test_look_ahead_matches_a_brute_force_expansion(with_skill):
     stacks, skill, blinds = [14, 22, 9], np.array([3, 1, 0.5]), {"small_blind": 1, "big_blind": 2}
-    hand, payoffs = Hand(Table.first(np.array(stacks, float)), Blinds(1, 2)), []
+    hand, payoffs = Hands(Tables.first(np.array(stacks, float)), Blinds(1, 2)), []
     for places in hand.tree.places:
         hands = {seat: -place for seat, place in enumerate(places) if place >= 0}
         after = np.array(play_out(stacks, [0, 1, 2], [0] * 3, hands), float)
@@ -101,7 +101,7 @@ def test_look_ahead_matches_a_brute_force_expansion(with_skill):
         else:
             values[sorted(set(range(3)) - set(alive), key=stacks.__getitem__)] = 20, 30
         payoffs.append(values)
-    expected = hand.solve(np.array(payoffs), 1e-5, 2000).equity
+    expected = hand.solve(np.array([payoffs]), Aim("fine", 1e-5, 2000)).mean(np.array([payoffs]))[0]
     spot = icmstat.push_fold(stacks, PRIZES, depth=1, model=with_skill(skill), **blinds)
     assert spot.equity == pytest.approx(expected, abs=0.01)
 

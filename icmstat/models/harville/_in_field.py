@@ -1,34 +1,69 @@
 """Harville for one table in a field that stands still."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from icmstat._checks import MAX_STACK_RATIO, Floats, InputError, Integers
+from icmstat.models._ladders import paid_places
 from icmstat.models.clocks import _fixed_field
 from icmstat.models.clocks._race import EXPONENTIAL
+
+# A player of this strength is last for sure, and takes nothing from the others. Standing in for
+# those who are out, it lets tables with different players left go in one batch.
+_GHOST = 1e-180
+
+
+class WholeFields(NamedTuple):
+    """For a field so small that it is quicker to solve it whole."""
+
+    solve: Callable[[Floats, Floats], Floats]
+    seconds: Callable[[int, int], float]
 
 
 class HarvilleInField:
     def __init__(
-        self, exponent: float, skill: Floats | None, others: Floats, prizes: Floats
+        self,
+        exponent: float,
+        skill: Floats | None,
+        others: Floats,
+        prizes: Floats,
+        whole: WholeFields | None,
     ) -> None:
         """``skill`` covers the table's players and then the others."""
-        self.exponent, self.unit = exponent, others.max()
+        self.exponent, self.unit, self.whole = exponent, others.max(initial=0), whole
         self.skill = None if skill is None else skill / skill.max()
-        strengths = self._strengths(others, slice(-len(others), None))
-        self.extremes = strengths.min(), strengths.max()
-        self.field = _fixed_field.FixedField(strengths, prizes)
+        self.others = self._strengths(others, np.arange(-len(others), 0)) if len(others) else others
+        self.extremes = (self.others.min(), self.others.max()) if len(others) else ()
+        self.field = _fixed_field.FixedField(self.others, prizes)
 
     def equities(self, tables: Floats, players: Integers) -> Floats:
         strengths = self._strengths(tables, players)
-        check_strengths(np.append(strengths[tables > 0], self.extremes), "this Harville model")
-        return self.field.equities(strengths, EXPONENTIAL)
+        if strengths is not tables:
+            check_strengths(np.append(strengths[tables > 0], self.extremes), "this Harville model")
+        if self.whole is None:
+            return self.field.equities(strengths, EXPONENTIAL)
+        if len(self.others):
+            strengths = np.hstack([strengths, np.tile(self.others, (len(tables), 1))])
+        ghost = _GHOST * strengths.max()
+        prizes = paid_places(self.field.prizes[: strengths.shape[1]])
+        values = self.whole.solve(np.maximum(strengths, ghost), prizes)
+        return np.ascontiguousarray(values[:, : len(players)])
 
     def seconds(self, seats: int) -> float:
-        return _fixed_field.seconds(seats, len(self.field.prizes))
+        places = len(self.field.prizes)
+        if self.whole is None:
+            return _fixed_field.seconds(seats, places)
+        return self.whole.seconds(seats + len(self.others), places)
 
-    def _strengths(self, stacks: Floats, players: Integers | slice) -> Floats:
+    def _strengths(self, stacks: Floats, players: Integers) -> Floats:
+        if self.exponent == 1 and self.skill is None:
+            return stacks
         with np.errstate(over="ignore"):  # The check of their range names that.
-            strengths = np.where(stacks > 0, (stacks / self.unit) ** self.exponent, 0)
+            strengths = np.where(
+                stacks > 0, (stacks / (self.unit or stacks.max())) ** self.exponent, 0
+            )
         return strengths if self.skill is None else strengths * self.skill[players]
 
 

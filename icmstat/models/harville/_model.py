@@ -26,7 +26,7 @@ from icmstat.models._orders import OrderSource, Tournament, draw_from
 from icmstat.models._shares import held_by_the_rest
 from icmstat.models.clocks import _quadrature
 from icmstat.models.harville import _final_table_kernel
-from icmstat.models.harville._in_field import HarvilleInField, check_strengths
+from icmstat.models.harville._in_field import HarvilleInField, WholeFields, check_strengths
 from icmstat.models.harville._sampling import harville_orders, harville_sampler
 from icmstat.sampling._engine import Sampler
 
@@ -34,8 +34,6 @@ from icmstat.sampling._engine import Sampler
 _QUADRATURE_STEPS = 250
 _BATCH_SAVING = 2
 _FINAL_TABLE = 12
-# Beside fewer, solving each whole field is as quick.
-_FEWEST_OTHERS = 6
 # When the rest hold less of the strength than this, the leader's slope is lost in rounding.
 _RUNAWAY_LEAD = 1e-7
 
@@ -104,13 +102,16 @@ class Harville(Model):
 
     @takes_raw_tables
     def equities(self, tables: Floats, prizes: Floats) -> Floats:
+        return self._solve(self._strengths(tables), prizes)
+
+    def _solve(self, tables: Floats, prizes: Floats) -> Floats:
         if self._is_final_table(tables.shape[1], len(prizes)):
             values = np.empty(tables.shape)
-            _final_table_kernel.fill_equity(self._strengths(tables), prizes, values)
+            _final_table_kernel.fill_equity(tables, prizes, values)
             return values
         if self._uses_subsets(len(tables), tables.shape[1], len(prizes)):
-            return _subsets.equity(self._strengths(tables), prizes, from_last=False)
-        return _quadrature.equities(self._strengths(tables), prizes)
+            return _subsets.equity(tables, prizes, from_last=False)
+        return _quadrature.equities(tables, prizes)
 
     def draw_orders(
         self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
@@ -148,11 +149,13 @@ class Harville(Model):
             else min(by_subsets, _quadrature.seconds(players, places))
         )
 
-    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
-        if self.solver == "subsets" or len(others) < _FEWEST_OTHERS:
+    def _beside(self, seats: int, others: Floats, prizes: Floats) -> TableSolver | None:
+        is_small = seats + len(others) <= _FINAL_TABLE
+        if self.solver != "auto" or not (is_small or len(others)):
             return None
         skill = None if self.skill is None else np.asarray(self.skill)
-        return HarvilleInField(self.exponent, skill, others, prizes)
+        whole = WholeFields(self._solve, self._seconds)
+        return HarvilleInField(self.exponent, skill, others, prizes, whole if is_small else None)
 
     def _chip_values(self, tables: Floats, prizes: Floats) -> Floats:
         strengths, payouts = self._strengths(tables), every_place(prizes, tables.shape[1])

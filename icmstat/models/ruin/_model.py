@@ -91,7 +91,7 @@ class Ruin(Model):
         self._check_solvable(live[None])
         return errors_at(live).place
 
-    def _beside(self, others: Floats, prizes: Floats) -> TableSolver | None:
+    def _beside(self, seats: int, others: Floats, prizes: Floats) -> TableSolver | None:
         # In a smaller field, an outcome may leave few enough players for another solver.
         takes_clocks = self.approximate and len(others) >= max(MAX_CHIPS)
         return RuinInField(others, prizes) if takes_clocks else None

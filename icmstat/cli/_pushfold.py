@@ -1,0 +1,145 @@
+"""The command ``pushfold``."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+import icmstat
+from icmstat._checks import InputError, quote
+from icmstat._results import Result
+from icmstat.cli._inputs import Inputs
+from icmstat.cli._options import (
+    input_options,
+    model_options,
+    output_options,
+    stacks_option,
+    work_options,
+)
+from icmstat.cli._output import Output
+from icmstat.cli._spot import Field, blind_options, field_options, find_seat
+from icmstat.holdem._cards import CLASS_NAMES, RANKS
+
+
+@dataclass(frozen=True)
+class _WithGains(Result):
+    spot: icmstat.PushFold
+
+    _formats = icmstat.PushFold._formats
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.spot.to_dict()
+
+    def summary(self) -> str:
+        return f"Suited hands are above each chart's diagonal.\n{self.spot.summary()}"
+
+    def _tables(self) -> dict[str, dict[str, Any]]:
+        ranks, tables = list(RANKS[::-1]), self.spot._tables()
+        for turn in self.spot._chief_decisions():
+            cells = [[f"{gain:+.3g}" for gain in column] for column in self.spot.gains(*turn).T]
+            chart = {"": ranks} | dict(zip(ranks, cells, strict=True))
+            tables[f"All-in less fold, {self.spot._in_words(*turn)}"] = chart
+        return tables
+
+    def _facts(self) -> dict[str, Any]:
+        gains = {
+            self.spot._in_words(*turn): dict(
+                zip(CLASS_NAMES, self.spot.gains(*turn).flat, strict=True)
+            )
+            for turn in self.spot.decisions()
+        }
+        return self.spot._facts() | {"gains": gains}
+
+
+def _depth(text: str | int) -> float:
+    if str(text).lower() in ("end", "inf"):
+        return math.inf
+    try:
+        return int(text)
+    except ValueError:
+        raise click.BadParameter(f"{quote(text)} is not a whole number, or 'end'") from None
+
+
+def _locks(texts: tuple[str, ...], stacks: Any, has_small_blind: bool) -> dict[Any, str]:
+    locked = {}
+    for text in texts:
+        turn, _, hands = text.rpartition("=")
+        if not turn:
+            raise InputError(
+                f"--lock takes BTN=40%, or BB/BTN=22+,A2+ for a call; not {quote(text)}"
+            )
+        seat, *against = (
+            find_seat(each, "--lock", stacks, has_small_blind) for each in turn.split("/")
+        )
+        locked[seat, tuple(against)] = hands
+    return locked
+
+
+@click.command()
+@stacks_option
+@click.option("--prizes", help="Prizes from first place down. Without them, chips are the value.")
+@field_options
+@input_options
+@model_options
+@blind_options
+@click.option(
+    "--depth",
+    default=0,
+    type=_depth,
+    metavar="N",
+    show_default=True,
+    help="Further hands to play: up to 6, or 'end' for up to four players.",
+)
+@click.option("--lock", multiple=True, help="Fix a range: BTN=40%, or BB/BTN=22+,A2+ for a call.")
+@click.option("--gains", is_flag=True, help="Show what each hand gains by going all-in.")
+@click.option("--dead-button", is_flag=True, help="Follow live rules when the big blind busts.")
+@click.option("--dead-small-blind", is_flag=True, help="Nobody posts it in this hand.")
+@click.option(
+    "--next-blinds",
+    multiple=True,
+    help="SB/BB, SB/BB/ante or SB/BB/ante/BB-ante for the next hand; repeat for later ones.",
+)
+@click.option("--prune", default=1e-5, show_default=True, help="Follow no line less likely.")
+@click.option("--tolerance", default=1e-4, show_default=True, help="As a share of the pool.")
+@click.option("--max-iterations", default=2000, show_default=True, help="For the hand shown.")
+@work_options
+@output_options(plot=True)
+def pushfold(
+    stacks: str,
+    prizes: str | None,
+    field: Field,
+    inputs: Inputs,
+    blinds: dict[str, Any],
+    next_blinds: tuple[str, ...],
+    lock: tuple[str, ...],
+    gains: bool,
+    work: dict[str, Any],
+    output: Output,
+    **options: Any,
+) -> None:
+    """Solve one hand of push or fold.
+
+    Stacks run from first to act to the big blind, counted before posting. --plot saves the range
+    charts, and --format json lists the overcalls too.
+
+    \b
+    Example:
+      icmstat pushfold --stacks 1500,800,2200,1000 --prizes 50,30,20 --blinds 50/100 --depth 1
+    """
+    if not blinds["big_blind"]:
+        raise InputError("give the blinds, as in --blinds 50/100")
+    if next_blinds and not options["depth"]:
+        raise InputError("--next-blinds needs a --depth of 1 or more")
+    chips, others, ladder = field.read(inputs, stacks, prizes)
+    later = [inputs.amounts(level, "--next-blinds") for level in next_blinds]
+    options["locked"] = _locks(lock, chips, not options["dead_small_blind"])
+    spot = icmstat.push_fold(
+        chips, ladder, others=others, next_blinds=later, **blinds, **options, **work
+    )
+    output.write(
+        _WithGains(spot) if gains else spot, lambda: icmstat.plot.strategies(spot, gains=gains)
+    )
+
+
+COMMANDS = (pushfold,)

@@ -1,0 +1,140 @@
+"""Push/fold hands at many tables at once: their endings, and their equilibria for given payoffs."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from icmstat._checks import Floats, Integers
+from icmstat.decisions._blinds import Blinds, Stakes
+from icmstat.decisions._table import Tables
+from icmstat.pushfold import _fine_kernel, _medium_kernel, _rough_kernel
+from icmstat.pushfold._showdowns import Showdowns, showdowns
+from icmstat.pushfold._tree import FREE, MAX_ALL_IN, tree_for
+from icmstat.sampling._workers import checkpoint
+
+Strategies = NDArray[np.float32]  # [table, node, hand]
+
+# Most ranges are tight, so every hand starts by going all-in this often.
+_OPENING_GUESS = np.float32(0.2)
+_LOOSENESS = np.float32(0.1)
+_PILOT_ITERATIONS = 24
+# In a pot of four, a range's odds of ranking above a random hand are its heads-up odds to this
+# power. That gives a random hand its true chance of being best against three usual ranges.
+_MULTIWAY_POWER = 0.56
+_KERNELS: dict[str, Any] = {"fine": _fine_kernel, "medium": _medium_kernel, "rough": _rough_kernel}
+
+
+class Aim(NamedTuple):
+    """When to stop, and in what detail to see the cards."""
+
+    detail: str
+    gain: float  # the most that any seat may be left to gain
+    most_iterations: int
+    relief: float = 1.0  # the factor by which that gain is eased where it comes slowly
+    drift: float = 1.0  # the most that a range's share may have moved in the later half of the work
+    warm: bool = False  # whether the strategies given may be good enough as they are
+
+
+class Solution(NamedTuple):
+    """Seats are in the order of play, and nodes in that of the tree."""
+
+    strategies: Strategies
+    chances: Floats  # [table, ending]
+    gains: Floats  # [table, seat]: from the best change of strategy, in the payoffs' unit
+    drift: Floats  # [table]
+    advantages: Strategies | None  # all-in less fold
+
+    def mean(self, by_ending: Floats) -> Floats:
+        return np.einsum("te,tes->ts", self.chances, by_ending)
+
+
+def cards_in(detail: str) -> Showdowns:
+    return showdowns(**_KERNELS[detail].SIZES)
+
+
+def is_playable(seats: Any, committed: Any) -> Any:
+    """The endings multiply with each further seat that is all-in from posting."""
+    return (committed <= MAX_ALL_IN) | (seats <= MAX_ALL_IN + 1)
+
+
+def alike_in_shape(tables: Tables, blinds: Blinds) -> Iterator[Integers]:
+    """Yield the rows of the playable tables, in groups that share a tree."""
+    committed = tables.post(blinds).committed.sum(axis=1)
+    for count in np.unique(committed):
+        if is_playable(tables.seats, count):
+            yield np.flatnonzero(committed == count)
+
+
+class Hands:
+    def __init__(self, tables: Tables, blinds: Blinds) -> None:
+        """As many seats are all-in from posting at each of the tables."""
+        stakes = tables.post(blinds)
+        self.committed = stakes.committed
+        self.tree = tree_for(tables.seats, int(self.committed[0].sum()))
+        # Of those, the largest has the most at stake, and so the first claim on a place.
+        turn = np.where(self.committed, -stakes.playable, -np.inf)
+        self.seat_of = np.argsort(turn, axis=1, kind="stable")  # [table, the tree's seat]
+        in_turn = (np.take_along_axis(each, self.seat_of, 1) for each in stakes[:2])
+        self.modes = self.tree.modes(Stakes(next(in_turn), next(in_turn), stakes.dead))
+        self.endings = tables.settle(stakes, self.tree.places, self.seat_of)
+
+    def guess(self, detail: str) -> Strategies:
+        shares = np.where(self.modes == FREE, _OPENING_GUESS, np.float32(1))
+        return np.repeat(shares[:, :, None], len(cards_in(detail).prior), axis=2)
+
+    def loosened(self, strategies: Strategies) -> Strategies:
+        """Blend in a little indifferent play, wherever a seat has a choice."""
+        blend = _LOOSENESS * (self.modes == FREE)[:, :, None]
+        return strategies + blend * (_OPENING_GUESS - strategies)
+
+    def measure(
+        self, payoffs: Floats, strategies: Strategies, detail: str, advantages: bool = False
+    ) -> Solution:
+        return self.solve(payoffs, Aim(detail, 0, 0), strategies, advantages)
+
+    def solve(
+        self, payoffs: Floats, aim: Aim, start: Strategies | None = None, advantages: bool = False
+    ) -> Solution:
+        """Seek an equilibrium for ``payoffs[table, ending, seat]``."""
+        tree, (tables, _, seats) = self.tree, payoffs.shape
+        strategies = self.guess(aim.detail) if start is None else start.copy()
+        weights = np.ones((1, 1))
+        if tree.has_joiners:
+            # Their chances depend on the ranges that they meet, so those are found roughly first.
+            if aim.most_iterations and not aim.warm:
+                detail = "medium" if aim.detail == "fine" else aim.detail
+                pilot = Aim(
+                    detail, aim.gain, min(aim.most_iterations, _PILOT_ITERATIONS), warm=True
+                )
+                strategies = self.solve(payoffs, pilot, strategies).strategies
+            weights = self._ending_chances(strategies, aim.detail)
+        if self.committed.any():
+            weighted = np.take_along_axis(payoffs, self.seat_of[:, None], 2) * weights[:, :, None]
+            payoffs = np.add.reduceat(weighted, tree.first_ending, axis=1)
+        found = Solution(
+            strategies,
+            np.zeros(payoffs.shape[:2]),
+            np.zeros((tables, seats)),
+            np.zeros(tables),
+            np.zeros_like(strategies) if advantages else None,
+        )
+        solve, cards = _KERNELS[aim.detail].solve, cards_in(aim.detail)
+        solve(cards, tree, self.modes, np.ascontiguousarray(payoffs), aim, found, checkpoint)
+        chances = found.chances[:, tree.outcome_of] * weights
+        return found._replace(
+            chances=chances / chances.sum(axis=1, keepdims=True),
+            gains=np.take_along_axis(found.gains, self.seat_of.argsort(axis=1), 1),
+        )
+
+    def _ending_chances(self, strategies: Strategies, detail: str) -> Floats:
+        """Return ``[table, ending]``, given its outcome: where the hands that join it rank."""
+        cards, tree = cards_in(detail), self.tree
+        against_random = (cards.versus[:, 1] + cards.versus[:, 2] / 2).sum(axis=0)
+        holdings = (strategies + np.float32(1e-9)) * cards.prior
+        equity = np.einsum("tnh,h->tn", holdings, against_random) / holdings.sum(axis=2)
+        log_odds = _MULTIWAY_POWER * np.log(equity / (1 - equity), dtype=float)
+        weights = np.exp((log_odds[:, tree.turns] * tree.beaten).sum(axis=2))
+        totals = np.add.reduceat(weights, tree.first_ending, axis=1)
+        return np.asarray(weights / totals[:, tree.outcome_of])

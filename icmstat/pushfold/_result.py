@@ -1,0 +1,245 @@
+"""A solved push/fold hand."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError
+from icmstat._results import Result
+from icmstat.decisions._blinds import positions
+from icmstat.holdem._cards import CLASS_OF
+from icmstat.holdem._grid import HandGrid
+from icmstat.holdem._range import Range
+from icmstat.models._bounds import bound_facts, caveat
+from icmstat.pushfold._hands import Hands, Solution
+from icmstat.pushfold._showdowns import CLASSES
+from icmstat.pushfold._tree import MAX_ALL_IN, MUST
+from icmstat.pushfold._turns import Turns
+
+# A range that moved by more than this share of all hands, in the later half of the solver's work,
+# may be a point from where it would settle.
+SETTLED_DRIFT = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class PushFold(Result):
+    """The result of `push_fold`.
+
+    Attributes
+    ----------
+    stacks : ndarray of shape (seats,)
+        The chip counts.
+    names : tuple of str or None
+        The players' names, if the stacks had any.
+    model : str
+        The model's name, or "chips".
+    depth : int or float
+        How many further hands were played; infinite if the game was played to its end.
+    equity : ndarray of shape (seats,)
+        Each seat's value before the deal.
+    static_equity : ndarray of shape (seats,)
+        The model's value for the same stacks, with no hand to play.
+    exploitability : float
+        The most that any seat could gain by playing this hand otherwise, as a share of the pool.
+    converged : bool
+        Whether that is within the tolerance.
+    pruned : float
+        The chance that look-ahead stopped short of `depth`.
+    unsolved : float
+        The chance that it met a hand which missed the tolerance.
+    players : int
+        How many are left, other tables included.
+    error_bound : float
+        The most that the model's equities at this table may be off, as a share of the prize pool.
+    drift : float
+        The most that an opening or calling range moved in the later half of the solver's work, as a
+        share of all hands.
+    locked : tuple of (int, tuple of int)
+        The turns whose ranges were given. `exploitability` leaves them out.
+    """
+
+    stacks: Floats
+    names: tuple[str, ...] | None
+    model: str
+    depth: int | float
+    equity: Floats
+    static_equity: Floats
+    exploitability: float
+    converged: bool
+    pruned: float
+    unsolved: float
+    players: int
+    _hand: Hands = field(repr=False)
+    _solution: Solution = field(repr=False)
+    error_bound: float = 0.0
+    drift: float = 0.0
+    locked: tuple[tuple[int, tuple[int, ...]], ...] = ()
+
+    _formats = {"push": ".1%", "share": ".1%"}
+
+    @property
+    def positions(self) -> tuple[str, ...]:
+        """The seats' names, such as "BTN", "SB" and "BB"."""
+        return positions(len(self.stacks), bool(self._hand.endings.before.has_small_blind[0]))
+
+    @property
+    def settled(self) -> bool:
+        """Whether more work would leave every such range within a point of where it is."""
+        return self.drift <= SETTLED_DRIFT
+
+    def strategy(self, seat: int, against: Iterable[int] = ()) -> Range:
+        """Return the hands that a seat goes all-in with.
+
+        Parameters
+        ----------
+        seat : int
+            Whose turn it is, as an index into the stacks.
+        against : iterable of int, optional
+            The seats that are all-in already. By default everyone before has folded.
+
+        Returns
+        -------
+        holdem.Range
+            Each hand with the share of the time that it goes all-in.
+        """
+        node = Turns(self._hand).node(seat, against)
+        shares = np.ones(CLASSES) if node is None else self._solution.strategies[0, node]
+        return Range._from_weights(shares.astype(float).round(6)[CLASS_OF])
+
+    def gains(self, seat: int, against: Iterable[int] = ()) -> HandGrid:
+        """Return what each hand gains by going all-in rather than folding.
+
+        Parameters
+        ----------
+        seat : int
+            Whose turn it is, as an index into the stacks.
+        against : iterable of int, optional
+            The seats that are all-in already. By default everyone before has folded.
+
+        Returns
+        -------
+        ndarray of shape (13, 13)
+            In the prizes' unit, laid out as ``Range.grid``. It also takes a hand as an index, as in
+            ``gains["AKs"]``.
+        """
+        node, advantages = Turns(self._hand).node(seat, against), self._solution.advantages
+        if node is None or advantages is None or self._hand.modes[0, node] == MUST:
+            raise InputError(f"seat {seat} has no choice there: it has nothing more to call")
+        return advantages[0, node, :CLASSES].astype(float).reshape(13, 13).view(HandGrid)
+
+    def decisions(self) -> list[tuple[int, tuple[int, ...]]]:
+        """List the turns that come up and leave a choice, in the order of play.
+
+        Returns
+        -------
+        list of (int, tuple of int)
+            The ``(seat, against)`` of each, as `strategy` takes them.
+        """
+        turns, nodes = Turns(self._hand), self._hand.tree.nodes
+        plays = self._solution.strategies[0, :, :CLASSES].any(axis=1)
+        return [
+            turns.named(name)
+            for name, node in sorted(turns.possible().items())
+            if self._hand.modes[0, node] != MUST
+            and all(plays[nodes[name[:size]]] for size in range(1, len(name)))
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        # Behind a seat that cannot fold, nobody is ever first in.
+        turns, last = Turns(self._hand), len(self.stacks) - 1
+        forced = (turns.node(seat, ()) for seat in range(last))
+        ends = (node is None or self._hand.modes[0, node] == MUST for node in forced)
+        openers = next((seat + 1 for seat, is_forced in enumerate(ends) if is_forced), last)
+        opening = [self.strategy(seat) for seat in range(openers)]
+        return {
+            "seat": list(self.positions),
+            **({"player": list(self.names)} if self.names else {}),
+            "stack": self.stacks,
+            "static_equity": self.static_equity,
+            "equity": self.equity,
+            "push": [hands.share for hands in opening] + [None] * (last + 1 - openers),
+            "range": [*map(str, opening)] + [""] * (last + 1 - openers),
+        }
+
+    def summary(self) -> str:
+        valued = (
+            "in chips"
+            if self.model == "chips"
+            else f"by {self.model} with {self.players:,} players left"
+        )
+        text = (
+            f"Valued {valued}, depth {self.depth}.\n"
+            if self.depth < math.inf
+            else "Valued by playing the tournament to its end.\n"
+        ) + (f"No seat can gain more than {100 * self.exploitability:.2g}% of the pool.")
+        if not self.converged:
+            text += "\nThat misses the tolerance: these ranges are not an equilibrium."
+        elif not self.settled:
+            text += (
+                f"\nThe ranges have not settled: one was still moving by {100 * self.drift:.1f} "
+                "points, between hands of nearly equal value."
+            )
+        if self.locked:
+            turns = ", ".join(self._in_words(*turn) for turn in self.locked)
+            text += f"\nLocked, and so left out of that gain: {turns}."
+        if (committed := self._hand.committed.sum()) and len(self.stacks) > MAX_ALL_IN:
+            text += (
+                f"\n{committed} all-in from posting: in a pot of four or more, such a hand's "
+                "chances are approximate."
+            )
+        if 0 < self.depth < math.inf:
+            text += f"\nPruning cut the look-ahead short with a chance of {self.pruned:.2%}."
+        if self.unsolved:
+            text += f"\nA later hand missed the tolerance with a chance of {self.unsolved:.2%}."
+        return text + caveat(self.error_bound)
+
+    def _in_words(self, seat: int, against: tuple[int, ...]) -> str:
+        rivals = " and ".join(self.positions[each] for each in against)
+        return f"{self.positions[seat]} {f'against {rivals}' if against else 'first in'}"
+
+    def _chief_decisions(self) -> list[tuple[int, tuple[int, ...]]]:
+        """Leave out the overcalls."""
+        chose = ~self._hand.committed[0]
+        return [turn for turn in self.decisions() if chose[list(turn[1])].sum() < 2]
+
+    def _replies(self, turns: list[tuple[int, tuple[int, ...]]]) -> list[dict[str, Any]]:
+        return [
+            {
+                "seat": self.positions[seat],
+                "against": " and ".join(self.positions[each] for each in against),
+                "share": (hands := self.strategy(seat, against)).share,
+                "range": str(hands),
+            }
+            for seat, against in turns
+            if against
+        ]
+
+    def _tables(self) -> dict[str, dict[str, Any]]:
+        """The overcalls are many, and are left to JSON output and ``strategy``."""
+        tables = {"": self.to_dict()}
+        if calls := self._replies(self._chief_decisions()):
+            tables["Calls"] = {name: [call[name] for call in calls] for name in calls[0]}
+        return tables
+
+    def _facts(self) -> dict[str, Any]:
+        names = (
+            "model",
+            "depth",
+            "exploitability",
+            "converged",
+            "pruned",
+            "unsolved",
+            "settled",
+            "locked",
+        )
+        facts = {name: getattr(self, name) for name in names} | bound_facts(self.error_bound)
+        return (
+            facts
+            | {"calls": self._replies(self.decisions())}
+            | ({"depth": "end"} if self.depth == math.inf else {})
+        )

@@ -1,0 +1,17 @@
+from collections.abc import Callable
+from typing import Any
+
+from icmstat._checks import Floats, Integers
+
+SIZES: dict[str, int]
+MODES: tuple[int, int, int]
+
+def solve(
+    showdowns: Any,
+    tree: Any,
+    modes: Integers,
+    payoffs: Floats,
+    aim: Any,
+    out: Any,
+    checkpoint: Callable[[], None],
+) -> None: ...

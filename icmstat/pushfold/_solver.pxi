@@ -1,0 +1,272 @@
+# Solve push/fold hands by discounted regret matching (Brown and Sandholm, 2019).
+#
+# The opener and the callers learn in turn. Overcalls are dear to evaluate and mostly rare, so they
+# are brought up to date only when the others have settled. Where they prove common, as with a big
+# blind that is nearly all-in, they are weighed at every step.
+
+import numpy as np
+
+cimport cython
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int8_t, int32_t
+from libc.string cimport memcpy, memset
+
+from icmstat.pushfold._game cimport (
+    COMPONENTS, FREE, HANDS, LOCKED, MUST, SEATS, Game, best_gain, chance_under, dot, node_of,
+)
+from icmstat.pushfold._learners cimport (
+    Learner, advise_callers, advise_opener, face_callers, face_opener, learn,
+)
+from icmstat.pushfold._overcalls cimport clear_overcalls, weigh_overcalls
+
+SIZES = {"hands": HANDS, "components": COMPONENTS}
+MODES = FREE, LOCKED, MUST
+
+# A chance of three-way pots at which stale values would mislead the learners.
+cdef double COMMON = 0.05
+# Iterations between two looks at the gains. A look costs about as much as one of them.
+cdef Py_ssize_t ROUND = 4
+# Overcalls are weighed afresh once the gains have fallen by this factor, or the iterations have
+# grown by half of it.
+cdef Py_ssize_t STALE = 8
+# Most subgames are solved within this many iterations. The rest have hands of nearly equal value.
+cdef Py_ssize_t PATIENCE = 200
+# The reply to a range narrower than this never comes up, so it need not settle.
+cdef double NARROWEST = 1e-3
+# Below this many iterations a hand is over too soon for Ctrl-C to be worth a look.
+cdef Py_ssize_t BRIEF = 16
+
+
+cdef struct Aim:
+    double gain  # the most that a seat may be left to gain in one subgame
+    double relief  # the factor by which that is eased, past PATIENCE
+    double drift  # the most that a range's share may have moved in the later half of the work
+    Py_ssize_t most_iterations
+    bint warm  # whether the strategies may be good enough as they are
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void refresh(Game *game, float step) noexcept nogil:
+    cdef Py_ssize_t seat
+    for seat in range(game.opener + 1, game.seats):
+        weigh_overcalls(game, seat, step)
+
+
+cdef double three_way_chance(Game *game) noexcept nogil:
+    cdef double chance = 0
+    cdef Py_ssize_t seat
+    for seat in range(game.opener + 1, game.seats):
+        chance += game.pots[seat].reach * (1 - game.pots[seat].alone)
+    return chance
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void iterate(Game *game, Learner *learners, Py_ssize_t iteration, bint eager) noexcept nogil:
+    cdef Py_ssize_t seat
+    if eager:
+        face_opener(game, learners)
+        refresh(game, 0)
+    advise_opener(game, &learners[game.opener])
+    learn(&learners[game.opener], iteration)
+    face_opener(game, learners)
+    if eager:
+        refresh(game, 0)
+    advise_callers(game, learners)
+    for seat in range(game.opener + 1, game.seats):
+        learn(&learners[seat], iteration)
+    face_callers(game, learners)
+
+
+@cython.callspec("ICM_VECTOR")
+cdef double measure(Game *game, Learner *learners, bint in_full, float step) noexcept nogil:
+    """Play the average strategies, and return the largest gain that a seat leaves untaken.
+
+    Only `in_full` are the overcalls weighed afresh, and the chances and gains complete.
+    """
+    cdef Py_ssize_t me = game.opener, seat, i
+    cdef double largest = 0
+    for seat in range(me, game.seats):
+        learners[seat].playing = learners[seat].average
+    memset(game.gains, 0, sizeof(game.gains))
+    face_callers(game, learners)
+    game.chances[game.first_outcome[node_of(game, me, me)]] = face_opener(game, learners)
+    if in_full:
+        refresh(game, step)
+    for seat in range(me + 1, game.seats):
+        for i in range(3):
+            game.chances[game.first_outcome[node_of(game, seat, seat)] + i] = (
+                game.pots[seat].reach * game.pots[seat].alone * game.pots[seat].endings[i]
+            )
+    advise_callers(game, learners)
+    advise_opener(game, &learners[me])
+    for seat in range(me, game.seats):
+        if learners[seat].mode == FREE:
+            game.gains[seat] += best_gain(
+                game.prior, learners[seat].average, learners[seat].advantage
+            )
+        largest = max(largest, game.gains[seat])
+    return largest
+
+
+@cython.callspec("ICM_VECTOR")
+cdef void play_round(
+    Game *game, Learner *learners, Py_ssize_t done, Py_ssize_t count, bint eager
+) noexcept nogil:
+    cdef Py_ssize_t seat, iteration
+    for seat in range(game.opener, game.seats):
+        learners[seat].playing = learners[seat].current
+    face_callers(game, learners)
+    for iteration in range(done + 1, done + count + 1):
+        iterate(game, learners, iteration, eager)
+
+
+cdef void seat_learners(Game *game, Learner *learners) noexcept nogil:
+    cdef Py_ssize_t seat, node
+    for seat in range(game.opener, game.seats):
+        node = node_of(game, seat, seat)
+        memset(&learners[seat], 0, sizeof(Learner))
+        learners[seat].mode = game.modes[node]
+        learners[seat].average = game.strategies + node * HANDS
+        memcpy(learners[seat].current, learners[seat].average, HANDS * sizeof(float))
+        clear_overcalls(&game.pots[seat])
+
+
+cdef double drift_since(Game *game, Learner *learners, double *shares, bint note) noexcept nogil:
+    """Return the most that a range's share is from `shares[seat]`, and `note` the new ones."""
+    cdef double largest = 0, share
+    cdef Py_ssize_t seat
+    for seat in range(game.opener, game.seats):
+        share = dot(game.prior, learners[seat].average, HANDS)
+        largest = max(largest, fabs(share - shares[seat]))
+        if note:
+            shares[seat] = share
+        if seat == game.opener and share < NARROWEST:
+            break
+    return largest
+
+
+cdef double solve_subgame(Game *game, Learner *learners, Aim aim, checkpoint) except -1 nogil:
+    """Solve what follows when `game.opener` is first in. Return how far the ranges still drift."""
+    cdef Py_ssize_t iteration = 0, count, measured = 0, due = 0, noted = 0
+    cdef double gain = INFINITY, earlier_gain, drift
+    cdef double[SEATS] older, newer  # the ranges' shares at the last two doublings of the work
+    cdef bint eager = False
+    seat_learners(game, learners)
+    if (aim.warm or not aim.most_iterations) and (
+        measure(game, learners, True, 0) <= aim.gain or not aim.most_iterations
+    ):
+        return 0
+    memset(newer, 0, sizeof(newer))
+    while True:
+        count = min(ROUND if eager else ROUND + iteration // ROUND, aim.most_iterations - iteration)
+        play_round(game, learners, iteration, count, eager)
+        iteration += count
+        if iteration >= 2 * noted:
+            memcpy(older, newer, sizeof(older))
+            drift_since(game, learners, newer, True)
+            noted = iteration
+        if HANDS > 32 and iteration > BRIEF:
+            with gil:
+                checkpoint()
+        if iteration < due and measure(game, learners, False, 0) > max(aim.gain, gain / STALE):
+            continue
+        measured += 1
+        earlier_gain = gain
+        # The overcallers play best replies at first, and then ever longer averages of them.
+        gain = measure(game, learners, True, min(3.0 / measured, 1))
+        drift = drift_since(game, learners, older, False)
+        if iteration >= aim.most_iterations or (
+            drift <= aim.drift and gain <= aim.gain * (aim.relief if iteration >= PATIENCE else 1)
+        ):
+            return drift
+        if measured > 1 and gain > aim.gain:
+            eager |= three_way_chance(game) > COMMON or gain > max(earlier_gain, STALE * aim.gain)
+        due = 0 if eager else min(STALE // 2 * iteration, aim.most_iterations)
+
+
+cdef void note_advantages(Game *game, Learner *learners) noexcept nogil:
+    cdef Py_ssize_t seat, hand
+    cdef float met
+    for seat in range(game.opener, game.seats):
+        for hand in range(HANDS):
+            met = 1 if seat == game.opener else game.pots[seat].caller.met[hand]
+            game.advantages[node_of(game, seat, seat) * HANDS + hand] = (
+                learners[seat].advantage[hand] / met if met > 0 else 0
+            )
+
+
+cdef double solve_hand(
+    Game *game, Aim aim, const int32_t[::1] opened_by, double *gains, checkpoint
+) except -1 nogil:
+    """Work back from the big blind, as an opener's fold is worth what the next opener brings."""
+    cdef Learner[SEATS] learners
+    cdef Py_ssize_t opener, seat, node, outcome
+    cdef double pushed, drift = 0
+    memset(game.if_folded, 0, sizeof(game.if_folded))
+    for opener in range(game.seats - 1, -1, -1):
+        game.opener = opener
+        drift = max(drift, solve_subgame(game, learners, aim, checkpoint))
+        if game.advantages:
+            note_advantages(game, learners)
+        node = node_of(game, opener, opener)
+        pushed = chance_under(game.modes[node], dot(game.prior, learners[opener].average, HANDS), 1)
+        for seat in range(game.seats):
+            gains[seat] = game.gains[seat] + (1 - pushed) * gains[seat]
+            game.if_folded[seat] += pushed * (game.if_pushed[seat] - game.if_folded[seat])
+        for outcome in range(opened_by.shape[0]):
+            game.chances[outcome] *= 1 - pushed if opened_by[outcome] > opener else 1
+    return drift
+
+
+def solve(
+    showdowns, tree, const int8_t[:, ::1] modes, const double[:, :, ::1] payoffs, aim, out,
+    checkpoint,
+):
+    """Improve `out.strategies[table, node, hand]`, for `payoffs[table, outcome, seat]`.
+
+    The rest of `out` starts as zeros: `chances[table, outcome]`, `gains[table, seat]` with what
+    each could gain over the whole hand, `drift[table]`, and `advantages`, which may be None.
+    """
+    cdef const float[::1] prior = showdowns.prior
+    cdef const float[:, :, ::1] versus = showdowns.versus
+    cdef const float[:, ::1] basis = showdowns.basis
+    cdef const float[:, :, :, ::1] core = showdowns.core
+    cdef const int32_t[:, :, ::1] node_at = tree.node_at
+    cdef const int32_t[::1] swapped = showdowns.swapped
+    cdef const int32_t[::1] first_outcome = tree.first_outcome, opened_by = tree.opened_by
+    cdef float[:, :, ::1] strategies = out.strategies, advantages = out.advantages
+    cdef double[:, ::1] chances = out.chances, gains = out.gains
+    cdef double[:, ::1] at_stake = np.empty((payoffs.shape[1], payoffs.shape[2]))
+    cdef double[::1] drift = out.drift
+    cdef Py_ssize_t seats = payoffs.shape[2], table, outcome, seat, cell
+    cdef double scale, allowed = aim.gain
+    cdef bint wants_advantages = advantages is not None
+    cdef Aim scaled = Aim(0, aim.relief, aim.drift, aim.most_iterations, aim.warm)
+    cdef Game game
+    game.prior, game.versus, game.basis = &prior[0], &versus[0, 0, 0], &basis[0, 0]
+    game.core, game.swapped = &core[0, 0, 0, 0], &swapped[0]
+    game.node_at, game.first_outcome = &node_at[0, 0, 0], &first_outcome[0]
+    game.seats, game.payoffs = seats, &at_stake[0, 0]
+    with nogil:
+        for table in range(payoffs.shape[0]):
+            # The work is in single precision, so it gets only what is at stake, scaled to 1.
+            scale = 0
+            for outcome in range(payoffs.shape[1]):
+                for seat in range(seats):
+                    at_stake[outcome, seat] = (
+                        payoffs[table, outcome, seat] - payoffs[table, 0, seat]
+                    )
+                    scale = max(scale, fabs(at_stake[outcome, seat]))
+            scale = scale or 1
+            for cell in range(payoffs.shape[1] * seats):
+                (&at_stake[0, 0])[cell] *= 1 / scale
+            # A seat can gain in the subgame of every opener.
+            scaled.gain = allowed / scale / (seats - 1)
+            game.modes, game.strategies = &modes[table, 0], &strategies[table, 0, 0]
+            game.chances = &chances[table, 0]
+            game.advantages = &advantages[table, 0, 0] if wants_advantages else NULL
+            drift[table] = solve_hand(&game, scaled, opened_by, &gains[table, 0], checkpoint)
+            for seat in range(seats):
+                gains[table, seat] = scale * max(gains[table, seat], 0)
+            for cell in range(strategies.shape[1] * HANDS if wants_advantages else 0):
+                game.advantages[cell] *= scale

@@ -1,0 +1,1 @@
+"""A push/fold tournament of two to four players, solved to its end."""

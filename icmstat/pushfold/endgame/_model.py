@@ -1,0 +1,110 @@
+"""A solved tournament as a model."""
+
+from __future__ import annotations
+
+from dataclasses import astuple, dataclass, field, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icmstat._checks import Floats, InputError, Integers, as_stacks, check_choice
+from icmstat._results import amount
+from icmstat.decisions._blinds import Blinds
+from icmstat.holdem import _evaluator
+from icmstat.models._conventions import takes_raw_stacks, takes_raw_tables
+from icmstat.models._exact import equity
+from icmstat.models._model import Model
+from icmstat.models._orders import OrderSource, Tournament, draw_from, order_sampler, seeded
+from icmstat.pushfold.endgame._play_kernel import play_tournaments
+from icmstat.pushfold.endgame._sweeps import ALWAYS, SolvedStage
+from icmstat.sampling._engine import Sampler
+from icmstat.sampling._workers import checkpoint
+
+# Error bounds as shares of the pool, from what scripts/endgame_errors.py measures. They are for
+# stacks and blinds that are whole units; for stacks of at least `_DEEP` big blinds and units; and
+# for the rest, where the value jumps as a stack passes a blind.
+_ON_THE_GRID, _BETWEEN_DEEP_TABLES, _BETWEEN_SHORT_TABLES = 0.002, 0.01, 0.05
+_DEEP = 3
+_SECONDS_PER_HAND = 2e-7
+
+
+@dataclass(frozen=True, eq=False)
+class EndgameModel(Model):
+    """The places under the solved strategies. Seats run from first to act to the big blind."""
+
+    stages: tuple[SolvedStage, ...] = field(repr=False)  # for two players, three, and so on
+    blinds: Blinds
+    blinds_will_move: bool = field(default=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return "Endgame"
+
+    @takes_raw_stacks
+    def finish_probabilities(self, stacks: Floats, places: int) -> Floats:
+        return self._places(stacks[None])[0, :, :places]
+
+    def equity(self, stacks: ArrayLike, prizes: ArrayLike) -> Floats:
+        return EndgameModel.equities(self, stacks, prizes)
+
+    @takes_raw_tables
+    def equities(self, tables: Floats, prizes: Floats) -> Floats:
+        return np.einsum("tsp,p->ts", self._places(tables)[:, :, : len(prizes)], prizes)
+
+    def draw_orders(
+        self, stacks: ArrayLike, places: int, trials: int, rng: np.random.Generator
+    ) -> Integers:
+        return draw_from(self._orders, stacks, places, trials, rng)
+
+    def error_bound(self, stacks: ArrayLike) -> float:
+        chips, unit = as_stacks(stacks), self.stages[0].grid.unit
+        units = np.append(chips, astuple(self.blinds)) / unit
+        if np.allclose(units, units.round(), rtol=0):
+            return _ON_THE_GRID
+        is_deep = chips[chips > 0].min() >= _DEEP * max(unit, self.blinds.big_blind)
+        return _BETWEEN_DEEP_TABLES if is_deep else _BETWEEN_SHORT_TABLES
+
+    def _after_a_hand(self) -> Self:
+        return replace(self, blinds_will_move=True)
+
+    def _seconds(self, players: int, places: int) -> float:
+        return 1e-6 * players
+
+    def _sampler(self, tournament: Tournament, method: str) -> Sampler:
+        check_choice(method, "the method for Endgame", ("auto", "plain", "return-folds"))
+        return order_sampler(tournament, self._orders(tournament, method))
+
+    def _orders(self, tournament: Tournament, method: str = "auto") -> OrderSource:
+        self._stage_for(tournament.stacks[None])
+        method = "plain" if method == "auto" else method
+        hands = 10 + 2 * tournament.stacks.sum() / self.blinds.big_blind
+        fill = seeded(partial(self._play, tournament.stacks, method == "return-folds"))
+        return OrderSource(method, fill, _SECONDS_PER_HAND * hands)
+
+    def _play(self, stacks: Floats, returns_folds: bool, seed: Integers, orders: Integers) -> None:
+        rules = _evaluator.tables(), self.stages, self.blinds, ALWAYS, returns_folds
+        if not play_tournaments(*rules, stacks, seed, orders, checkpoint):
+            raise InputError("under the solved strategies, this tournament may never end")
+
+    def _places(self, tables: Floats) -> Floats:
+        stage, turn = self._stage_for(tables), int(self.blinds_will_move)
+        tables = np.roll(tables, -turn, axis=1)
+        icm = np.stack([equity(tables, only) for only in np.eye(tables.shape[1])], axis=2)
+        residuals = stage.grid.interpolate(stage.residuals, tables)
+        # A stack below one unit has the residual of a larger one, of which it may not bear all.
+        room = np.divide(icm, -residuals, out=np.ones(icm.shape), where=residuals < -icm - 1e-9)
+        places = icm + room.min(axis=(1, 2), keepdims=True) * residuals
+        return np.roll(np.maximum(places, 0), turn, axis=1)
+
+    def _stage_for(self, tables: Floats) -> SolvedStage:
+        grid, totals = self.stages[-1].grid, tables.sum(axis=1)
+        wrong = np.abs(totals / (grid.unit * grid.units) - 1) > 1e-9
+        if tables.shape[1] > grid.players or wrong.any():
+            raise InputError(
+                f"this endgame is for up to {grid.players} players with "
+                f"{amount(grid.unit * grid.units)} chips in all, not {tables.shape[1]:,} with "
+                f"{amount(totals[wrong.argmax()])}"
+            )
+        return self.stages[tables.shape[1] - 2]

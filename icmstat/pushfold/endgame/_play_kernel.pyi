@@ -1,0 +1,18 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from icmstat._checks import Floats, Integers
+from icmstat.decisions._blinds import Blinds
+from icmstat.holdem._evaluator_kernel import Tables
+
+def play_tournaments(
+    evaluator: Tables,
+    stages: Sequence[Any],
+    blinds: Blinds,
+    always: int,
+    returns_folds: bool,
+    stacks: Floats,
+    seed: Integers,
+    orders: Integers,
+    checkpoint: Callable[[], None],
+) -> bool: ...

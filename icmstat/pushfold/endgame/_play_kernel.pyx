@@ -1,0 +1,199 @@
+"""Play whole tournaments with a real deck, under the solved strategies.
+
+Stacks are kept exactly. A table between the grid's plays the charts of one of its corners, drawn
+by their weights. Nothing here uses the solver's tables of showdowns, so it checks them.
+"""
+
+cimport cython
+from libc.math cimport floor
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from icmstat.decisions._pots cimport Pots, exceeds, show_down
+from icmstat.holdem._evaluator_kernel cimport COMBOS, Hand, Lookup, Tables, joined, strength
+from icmstat.sampling._random cimport Stream, next_bits, next_uniform, open_stream
+
+cdef enum:
+    SEATS = 4
+    CLASSES = 169
+    HANDS_BETWEEN_CHECKPOINTS = 1 << 16
+    LONGEST_TOURNAMENT = 10000000
+
+
+cdef struct Rules:
+    double small_blind, big_blind, ante, big_blind_ante, unit
+    Py_ssize_t units
+    int always  # a chart's entry for a hand that always goes all-in
+    bint returns_folds  # whether folded cards go back into the deck, as the solver takes them to
+    const Lookup *lookup
+    const int32_t *table_at[SEATS + 1]  # by the number of players left
+    const uint8_t *charts[SEATS + 1]
+
+
+cdef struct Table:
+    Py_ssize_t seats
+    double stacks[SEATS]
+    int32_t players[SEATS]
+    uint8_t deck[52]
+    Py_ssize_t dealt
+
+
+@cython.callspec("ICM_INLINE")
+cdef inline int deal(Table *table, Stream *stream) noexcept nogil:
+    cdef Py_ssize_t top = table.dealt
+    cdef Py_ssize_t chosen = top + <Py_ssize_t>(next_uniform(stream) * (52 - top))
+    table.deck[top], table.deck[chosen] = table.deck[chosen], table.deck[top]
+    table.dealt += 1
+    return table.deck[top]
+
+
+cdef inline int class_of(int first, int second) noexcept nogil:
+    cdef int high = 12 - max(first, second) // 4, low = 12 - min(first, second) // 4
+    return 13 * high + low if first % 4 == second % 4 else 13 * low + high
+
+
+cdef const uint8_t *charts_for(
+    const Rules *rules, const Table *table, double threshold
+) noexcept nogil:
+    cdef double[SEATS] spare
+    cdef double total = 0, running = 0
+    cdef Py_ssize_t seat, cell = 0, most = rules.units - table.seats
+    for seat in range(table.seats):
+        spare[seat] = max(table.stacks[seat] / rules.unit - 1, 0.0)
+        total += spare[seat]
+    for seat in range(table.seats - 1):
+        running += spare[seat] * most / total
+        cell = cell * rules.units + min(<Py_ssize_t>floor(running + threshold), most)
+    cell = rules.table_at[table.seats][cell]
+    return rules.charts[table.seats] + cell * ((1 << table.seats) - 1) * CLASSES
+
+
+cdef double post(
+    const Rules *rules, const Table *table, double *playable, double *posted
+) noexcept nogil:
+    """As `Blinds.post`. Return the dead chips."""
+    cdef Py_ssize_t last = table.seats - 1, seat
+    cdef double owed
+    for seat in range(table.seats):
+        owed = rules.big_blind if seat == last else rules.small_blind if seat == last - 1 else 0
+        playable[seat] = table.stacks[seat]
+        posted[seat] = min(playable[seat], rules.ante + owed)
+    playable[last] = max(playable[last] - rules.big_blind_ante, posted[last])
+    return table.stacks[last] - playable[last]
+
+
+cdef void play_hand(const Rules *rules, Table *table, Stream *stream, double *after) noexcept nogil:
+    cdef const uint8_t *charts = charts_for(rules, table, next_uniform(stream))
+    cdef double[SEATS] playable, posted, staked
+    cdef double dead = post(rules, table, playable, posted), largest_bet
+    cdef const Hand *cards = &rules.lookup.pieces[COMBOS]
+    cdef Hand[SEATS] holes
+    cdef Hand board = Hand(0, 0)
+    cdef uint32_t[SEATS] strengths
+    cdef int8_t[SEATS] places
+    cdef int64_t[3][SEATS + 1] scratch
+    cdef Py_ssize_t seat, other, all_in = 0
+    cdef int first, second, share
+    table.dealt = 0
+    for seat in range(table.seats):
+        first, second, largest_bet = deal(table, stream), deal(table, stream), 0
+        holes[seat] = joined(cards[first], cards[second])
+        for other in range(table.seats):
+            if other > seat or all_in >> other & 1:
+                largest_bet = max(largest_bet, playable[other])
+        share = charts[((all_in | 1 << seat) - 1) * CLASSES + class_of(first, second)]
+        if not exceeds(min(largest_bet, playable[seat]), posted[seat]):
+            share = rules.always
+        if next_uniform(stream) * rules.always < share:
+            all_in |= 1 << seat
+        elif rules.returns_folds:
+            table.dealt -= 2
+    for _ in range(5 if all_in & (all_in - 1) else 0):
+        board = joined(board, cards[deal(table, stream)])
+    for seat in range(table.seats):
+        strengths[seat] = all_in >> seat & 1
+        if strengths[seat] and board.mask:
+            strengths[seat] = strength(rules.lookup, joined(board, holes[seat]))
+    for seat in range(table.seats):
+        places[seat] = 0 if strengths[seat] else -1
+        for other in range(table.seats if strengths[seat] else 0):
+            places[seat] += strengths[other] > strengths[seat]
+    cdef Pots pots = Pots(
+        table.seats, &places[0], &staked[0], &scratch[0][0], &scratch[1][0], &scratch[2][0]
+    )
+    show_down(pots, playable, posted, dead, after)
+
+
+cdef void move_on(Table *table, const double *after, Stream *stream, int32_t *order) noexcept nogil:
+    """Place those who are out, and give the big blind to the first seat still in."""
+    cdef Table before = table[0]
+    cdef uint64_t[SEATS] luck
+    cdef Py_ssize_t seat, other, place, left = 0, position = -1
+    for seat in range(before.seats):
+        left += after[seat] > 0
+        luck[seat] = next_bits(stream) if after[seat] == 0 else 0
+    table.seats = left
+    for seat in range(before.seats):
+        if after[seat] > 0:
+            place = position if position >= 0 else left - 1
+            table.stacks[place], table.players[place] = after[seat], before.players[seat]
+            position += 1
+            continue
+        # Who began the hand with more finishes higher, and equals draw lots.
+        place = left
+        for other in range(before.seats):
+            place += after[other] == 0 and (
+                exceeds(before.stacks[other], before.stacks[seat])
+                or not exceeds(before.stacks[seat], before.stacks[other])
+                and (luck[other] > luck[seat] or luck[other] == luck[seat] and other < seat)
+            )
+        order[place] = before.players[seat]
+
+
+def play_tournaments(
+    Tables evaluator,
+    stages,
+    blinds,
+    int always,
+    bint returns_folds,
+    const double[::1] stacks,
+    const uint64_t[::1] seed,
+    int32_t[:, ::1] orders,
+    checkpoint,
+):
+    """Fill `orders[trial, place]`. Return False if a tournament seemed never to end."""
+    cdef Rules rules
+    cdef Table table
+    cdef const int32_t[::1] table_at
+    cdef const uint8_t[:, :, ::1] charts
+    cdef double[SEATS] after
+    cdef int32_t[SEATS] order
+    cdef Py_ssize_t trial, seat, hands = 0, limit
+    cdef Stream stream = open_stream(&seed[0])
+    rules.small_blind, rules.big_blind = blinds.small_blind, blinds.big_blind
+    rules.ante, rules.big_blind_ante = blinds.ante, blinds.big_blind_ante
+    rules.always, rules.returns_folds, rules.lookup = always, returns_folds, &evaluator.lookup
+    rules.unit, rules.units = stages[0].grid.unit, stages[0].grid.units
+    for stage in stages:
+        seat = stage.grid.players
+        table_at, charts = stage.grid.table_at.ravel(), stage.charts
+        rules.table_at[seat], rules.charts[seat] = &table_at[0], &charts[0, 0, 0]
+    with nogil:
+        for seat in range(52):
+            table.deck[seat] = seat
+        for trial in range(orders.shape[0]):
+            table.seats, limit = stacks.shape[0], hands + LONGEST_TOURNAMENT
+            for seat in range(table.seats):
+                table.stacks[seat], table.players[seat] = stacks[seat], seat
+            while table.seats > 1:
+                play_hand(&rules, &table, &stream, after)
+                move_on(&table, after, &stream, order)
+                hands += 1
+                if hands % HANDS_BETWEEN_CHECKPOINTS == 0:
+                    with gil:
+                        checkpoint()
+                        if hands > limit:
+                            return False
+            order[0] = table.players[0]
+            for seat in range(orders.shape[1]):
+                orders[trial, seat] = order[seat]
+    return True

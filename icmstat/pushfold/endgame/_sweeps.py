@@ -1,0 +1,107 @@
+"""Find an equilibrium for each stage in turn, and measure how far from one it is.
+
+Prizes are shares of the pool here.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from icmstat._checks import Floats
+from icmstat.pushfold._hands import Aim, Solution, Strategies
+from icmstat.pushfold._showdowns import CLASSES
+from icmstat.pushfold._tree import MAX_ALL_IN
+from icmstat.pushfold.endgame._grid import Grid
+from icmstat.pushfold.endgame._stage import Stage
+
+# What a seat may be left to gain in one hand. Over a tournament that adds up about tenfold.
+GAIN_PER_HAND = 2e-5
+_ROUGH_SWEEPS, _MOST_SWEEPS = 4, 16
+_MOST_ITERATIONS = 300
+# Some tables swing between two answers, so the later sweeps go only this far towards new values.
+_DAMPING = 0.6
+_MOST_REPLY_SWEEPS = 12
+# The best reply is taken as found when a sweep moves it by less than this share of its gain.
+_REPLY_TOLERANCE = 0.05
+# In a chart, this is always going all-in.
+ALWAYS = 255
+
+
+@dataclass(frozen=True, eq=False)
+class SolvedStage:
+    grid: Grid
+    residuals: Floats  # [table, seat, place]: its chance, less the ICM's
+    best_residuals: Floats  # [table, seat]: what the best reply is worth, less the ICM's value
+    charts: NDArray[np.uint8]  # [table, 2 ** seat - 1 + a bit for each seat all-in before, class]
+
+
+def solve_stage(
+    stage: Stage, prizes: Floats, later: Sequence[SolvedStage], show: Callable[[float], None]
+) -> SolvedStage:
+    static = stage.static(prizes)
+    sure = stage.sure_payoffs(
+        prizes, _by_players(later, [s.residuals @ prizes[: s.grid.players] for s in later])
+    )
+    assumed = found = np.zeros(static.shape)
+    strategies: list[Strategies | None] = [None] * len(stage.parts)
+    for sweep in range(_MOST_SWEEPS):
+        show(sweep / _MOST_SWEEPS)
+        is_rough, warm = sweep < _ROUGH_SWEEPS, sweep > _ROUGH_SWEEPS
+        aim = Aim("rough" if is_rough else "medium", GAIN_PER_HAND, _MOST_ITERATIONS, warm=warm)
+        solutions = stage.solve(stage.payoffs(sure, assumed), aim, strategies)
+        found = stage.evaluator(solutions)(stage.mean(solutions, sure) - static, found)
+        if not is_rough:
+            strategies = [each.strategies for each in solutions]
+            # A wrong value loses only between hands that are close, so it may be far larger.
+            if np.abs(found - assumed).max() < 25 * GAIN_PER_HAND:
+                break
+        assumed = assumed + (_DAMPING if sweep > 1 else 1) * (found - assumed)
+
+    solutions = stage.solve(stage.payoffs(sure, found), Aim("fine", 0, 0), strategies)
+    evaluate, places = stage.evaluator(solutions), []
+    for place, only_this in enumerate(np.eye(stage.grid.players)[:-1]):
+        by_place = [
+            s.residuals[:, :, place] if place < s.grid.players else 0 * s.best_residuals
+            for s in later
+        ]
+        each_hand = stage.mean(
+            solutions, stage.sure_payoffs(only_this, _by_players(later, by_place))
+        )
+        places.append(evaluate(each_hand - stage.static(only_this), 0 * found))
+    residuals = np.stack([*places, -np.sum(places, axis=0)], axis=2)
+
+    # The best reply gets what these strategies do, and in each hand what it gains by leaving them.
+    sure = stage.sure_payoffs(prizes, _by_players(later, [each.best_residuals for each in later]))
+    each_hand = stage.mean(solutions, sure) - static
+    best = followed = residuals @ prizes[: stage.grid.players]
+    for _ in range(_MOST_REPLY_SWEEPS):
+        replies = stage.solve(stage.payoffs(sure, best), Aim("fine", 0, 0), strategies)
+        gains = stage.gathered([each.gains for each in replies])
+        earlier, best = best, evaluate(each_hand + gains, best)
+        if np.abs(best - earlier).max() <= _REPLY_TOLERANCE * (best - followed).max():
+            break
+    return SolvedStage(stage.grid, residuals, best, _charts(stage, solutions))
+
+
+def _by_players(later: Sequence[SolvedStage], values: Sequence[Floats]) -> dict[int, Floats]:
+    return {stage.grid.players: each for stage, each in zip(later, values, strict=True)}
+
+
+def _charts(stage: Stage, solutions: Sequence[Solution]) -> NDArray[np.uint8]:
+    players = stage.grid.players
+    charts = np.zeros((len(stage.grid.stacks), 2**players - 1, CLASSES), np.uint8)
+    for part, solution in zip(stage.parts, solutions, strict=True):
+        hands, shares = part.hands, np.rint(ALWAYS * solution.strategies[:, :, :CLASSES])
+        seatings = np.hstack([hands.seat_of.argsort(axis=1), hands.committed])
+        for seating in np.unique(seatings, axis=0):
+            (in_tree, committed), alike = seating.reshape(2, -1), (seatings == seating).all(axis=1)
+            for turn in range(1, 2**players):
+                *earlier, seat = (each for each in range(players) if turn >> each & 1)
+                name = (*(in_tree[each] for each in earlier if not committed[each]), in_tree[seat])
+                if committed[seat]:
+                    charts[part.rows[alike], turn - 1] = ALWAYS
+                elif len(name) <= MAX_ALL_IN:
+                    charts[part.rows[alike], turn - 1] = shares[alike, hands.tree.nodes[name]]
+    return charts
