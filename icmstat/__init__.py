@@ -1,6 +1,7 @@
 """Poker tournament equity: exact where possible, simulated with honest errors where not."""
 
 from icmstat import fields, holdem, plot
+from icmstat._bounties import Bounties
 from icmstat._checks import InputError, InputWarning, NoExactSolver
 from icmstat._version import __version__ as __version__
 from icmstat.analysis._backtest import Backtest, backtest
@@ -31,6 +32,7 @@ from icmstat.pushfold.endgame._endgame import Endgame, endgame
 __all__ = [
     "AllIn",
     "Backtest",
+    "Bounties",
     "BubbleFactors",
     "Calibration",
     "ChipChop",

@@ -10,7 +10,7 @@ from icmstat._checks import Floats, Integers
 from icmstat.decisions._blinds import Blinds, Stakes
 from icmstat.decisions._table import Tables
 from icmstat.pushfold import _fine_kernel, _medium_kernel, _rough_kernel
-from icmstat.pushfold._showdowns import Showdowns, showdowns
+from icmstat.pushfold._showdowns import CLASSES, Showdowns, showdowns
 from icmstat.pushfold._tree import FREE, MAX_ALL_IN, tree_for
 from icmstat.sampling._workers import checkpoint
 
@@ -52,6 +52,12 @@ class Solution(NamedTuple):
 
 def cards_in(detail: str) -> Showdowns:
     return showdowns(**_KERNELS[detail].SIZES)
+
+
+def by_class(rough: Strategies) -> Strategies:
+    """Give each class of hand the strategy of its group."""
+    padding = len(cards_in("medium").prior) - CLASSES
+    return np.ascontiguousarray(rough[:, :, np.pad(cards_in("rough").hand_of, (0, padding))])
 
 
 def is_playable(seats: Any, committed: Any) -> Any:

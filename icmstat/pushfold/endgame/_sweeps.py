@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmstat._checks import Floats
-from icmstat.pushfold._hands import Aim, Solution, Strategies
+from icmstat.pushfold._hands import Aim, Solution, Strategies, by_class
 from icmstat.pushfold._showdowns import CLASSES
 from icmstat.pushfold._tree import MAX_ALL_IN
 from icmstat.pushfold.endgame._grid import Grid
 from icmstat.pushfold.endgame._stage import Stage
 
-# What a seat may be left to gain in one hand. Over a tournament that adds up about tenfold.
-GAIN_PER_HAND = 2e-5
+# What a seat may be left to gain in one hand. Over a tournament that adds up about fivefold.
+GAIN_PER_HAND = 5e-5
 _ROUGH_SWEEPS, _MOST_SWEEPS = 4, 16
-_MOST_ITERATIONS = 300
+_MOST_ITERATIONS = 100
 # Some tables swing between two answers, so the later sweeps go only this far towards new values.
 _DAMPING = 0.6
 _MOST_REPLY_SWEEPS = 12
@@ -48,15 +48,18 @@ def solve_stage(
     strategies: list[Strategies | None] = [None] * len(stage.parts)
     for sweep in range(_MOST_SWEEPS):
         show(sweep / _MOST_SWEEPS)
-        is_rough, warm = sweep < _ROUGH_SWEEPS, sweep > _ROUGH_SWEEPS
-        aim = Aim("rough" if is_rough else "medium", GAIN_PER_HAND, _MOST_ITERATIONS, warm=warm)
+        is_rough = sweep < _ROUGH_SWEEPS
+        aim = Aim(
+            "rough" if is_rough else "medium", GAIN_PER_HAND, _MOST_ITERATIONS, warm=sweep > 0
+        )
         solutions = stage.solve(stage.payoffs(sure, assumed), aim, strategies)
         found = stage.evaluator(solutions)(stage.mean(solutions, sure) - static, found)
-        if not is_rough:
-            strategies = [each.strategies for each in solutions]
-            # A wrong value loses only between hands that are close, so it may be far larger.
-            if np.abs(found - assumed).max() < 25 * GAIN_PER_HAND:
-                break
+        strategies = [each.strategies for each in solutions]
+        if sweep + 1 == _ROUGH_SWEEPS:
+            strategies = [by_class(each.strategies) for each in solutions]
+        # A wrong value loses only between hands that are close, so it may be far larger.
+        if not is_rough and np.abs(found - assumed).max() < 25 * GAIN_PER_HAND:
+            break
         assumed = assumed + (_DAMPING if sweep > 1 else 1) * (found - assumed)
 
     solutions = stage.solve(stage.payoffs(sure, found), Aim("fine", 0, 0), strategies)
