@@ -19,6 +19,7 @@ SECTIONS = {
     "ruin": ruin.ruin,
     "hands": hands.hands,
     "pushfold": decisions.push_fold,
+    "endgame": decisions.endgame,
     "threeway": decisions.three_way,
     "release": release.release,
 }

@@ -19,8 +19,8 @@ from icmstat.sampling._workers import Workers, checkpoint, in_order
 MAX_SECONDS = 7200
 _SHORTEST_PART_SECONDS, _LONGEST_PART_SECONDS = 0.001, 0.05
 _PARTS_WANTED = 16
-# The subset kernels solve this many small tables side by side.
-_LANES = 8
+# The subset kernels solve up to this many small tables side by side.
+_LANES = 16
 
 
 def check_affordable(what: str, seconds: float) -> None:

@@ -23,7 +23,7 @@ cdef extern from "_native.h":
 
 # Tables of a batch go through the same subsets side by side, one to a vector lane.
 cdef enum:
-    LANES = 8
+    LANES = 16
     TIMED = 2  # one table in two lanes: the chances, and the chances times the time elapsed
     WIDEST_BATCHED_LEVEL = 200000
     STEPS_BETWEEN_CHECKPOINTS = 1 << 21
@@ -203,7 +203,7 @@ def fill_equity(
     cdef Walk walk
     cdef Py_ssize_t count = tables.shape[0], players = tables.shape[1], levels = prizes.shape[0]
     cdef Py_ssize_t widest = max(comb(players, min(levels - 1, players // 2)), players)
-    cdef Py_ssize_t lanes = LANES if count > 2 and widest <= WIDEST_BATCHED_LEVEL else 1
+    cdef Py_ssize_t lanes = LANES if count > 4 and widest <= WIDEST_BATCHED_LEVEL else 1
     cdef Py_ssize_t first = 0, table, lane, player, level
     cdef double value
     _memory = open_walk(&walk, players, levels, from_last, lanes)

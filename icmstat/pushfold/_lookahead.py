@@ -27,8 +27,9 @@ MAX_SECONDS = 3600
 MAX_TABLES = 3_000_000
 _MOST_ITERATIONS = 1000
 _ENDINGS_PER_TASK = 20_000
-# A table this many times as likely as ``prune`` is solved with every class of hand.
-_LIKELY = 1000
+# Effort goes by a table's chance. From so many times ``prune``: the detail in which it is solved,
+# and the factor by which the tolerance is eased.
+_EFFORTS = ((0, "rough", 4), (100, "rough", 1), (1000, "medium", 1))
 # Several lines may lead to one table, so a line is kept at this share of ``prune``.
 _FAINTEST_LINE = 0.1
 # After a table's equities, its worth holds the chances of meeting a pruned and an unsolved hand.
@@ -67,7 +68,7 @@ class Level(NamedTuple):
 class Task(NamedTuple):
     rows: Integers
     tables: Tables
-    detail: str
+    aim: Aim
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,24 +132,25 @@ class Lookahead:
 
     def _tasks(self, hand: int, level: Level, *, forward: bool) -> Iterator[Task]:
         sizes = np.count_nonzero(level.rows[:, 0], axis=1)
-        is_likely = (level.reach >= _LIKELY * self.prune) & (not forward)
+        efforts = sum(level.reach >= least * self.prune for least, _, _ in _EFFORTS) - 1
         for seats in np.unique(sizes).tolist():
-            for detail, chosen in ("medium", is_likely), ("rough", ~is_likely):
-                rows = np.flatnonzero((sizes == seats) & chosen)
+            for effort, (_, detail, easing) in enumerate(_EFFORTS):
+                aim = Aim("rough" if forward else detail, easing * self.target, _MOST_ITERATIONS)
+                rows = np.flatnonzero((sizes == seats) & (efforts == effort))
                 tables = Tables.from_rows(level.rows[rows], seats)
                 at_once = _ENDINGS_PER_TASK // len(tree_for(seats).places)
                 for group in alike_in_shape(tables, self.blinds[hand]):
                     for first in range(0, len(group), at_once):
                         some = group[first : first + at_once]
-                        yield Task(rows[some], tables[some], detail)
+                        yield Task(rows[some], tables[some], aim)
 
     def _lines(self, hand: int, task: Task, floors: Floats) -> tuple[Links, Floats]:
         """Solve with static values. Return the endings worth following, and their chances."""
         hands = Hands(task.tables, self.blinds[hand])
         payoffs = self.valuation.after(hands.endings)
-        strategies = hands.solve(payoffs, self._aim(task)).strategies
+        strategies = hands.solve(payoffs, task.aim).strategies
         # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
-        chances = hands.measure(payoffs, hands.loosened(strategies), task.detail).chances
+        chances = hands.measure(payoffs, hands.loosened(strategies), task.aim.detail).chances
         table, ending = np.nonzero((chances > floors[:, None]) & _goes_on(hands))
         onward, seats = hands.endings.next_tables(table, ending, self.dead_button)
         seats = np.pad(seats, ((0, 0), (0, self.width - task.tables.seats)))
@@ -158,15 +160,12 @@ class Lookahead:
     def _worths(self, hand: int, task: Task, links: Links | None) -> Floats:
         hands = Hands(task.tables, self.blinds[hand])
         payoffs, shortfalls = self._payoffs(hands, links)
-        solution = hands.solve(payoffs, self._aim(task))
+        solution = hands.solve(payoffs, task.aim)
         worths = np.zeros((len(task.rows), self.width + 2))
         worths[:, : task.tables.seats] = solution.mean(payoffs)
         worths[:, _PRUNED:] = solution.mean(shortfalls)
-        worths[solution.gains.max(axis=1) > self.target, _UNSOLVED] = 1
+        worths[solution.gains.max(axis=1) > task.aim.gain, _UNSOLVED] = 1
         return worths
-
-    def _aim(self, task: Task) -> Aim:
-        return Aim(task.detail, self.target, _MOST_ITERATIONS)
 
     def _payoffs(self, hands: Hands, links: Links | None) -> tuple[Floats, Floats]:
         """Use the worths of ``links``, and static values elsewhere. The last hand has no links."""

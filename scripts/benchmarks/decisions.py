@@ -26,10 +26,19 @@ def push_fold(options: Namespace) -> None:
         case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
         report(case, best_time(ours), best_time(baseline), 20)
 
-    for seats, depth in (9, 0), (6, 1), (6, 2), (4, 1), (4, 2), (4, 3), (4, 4):
+    cases = [(seats, depth) for seats in range(3, 10) for depth in range(3)] + [(4, 4), (4, 6)]
+    for seats, depth in cases:
         results = []
         seconds = best_time(lambda: results.append(solve(STACKS[:seats], depth=depth)), 2)  # noqa: B023
         report(f"{seats} seats, depth {depth}, {results[0].pruned:.2%} pruned", seconds)
+
+
+def endgame(options: Namespace) -> None:
+    for players in 3, 4:
+        games = []
+        solve = partial(icmstat.endgame, players, 13_500, PRIZES, small_blind=300, big_blind=600)
+        seconds = best_time(lambda: games.append(solve()), 1)  # noqa: B023
+        report(f"{players} players, exploitability {games[0].exploitability:.3%}", seconds)
 
 
 def three_way(options: Namespace) -> None:

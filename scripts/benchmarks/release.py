@@ -18,10 +18,11 @@ import numpy as np
 from common import gamma_field, ladder
 
 import icmstat
-from benchmarks.decisions import STACKS
+from benchmarks.decisions import PRIZES, STACKS
 from benchmarks.timing import best_time, report, require_close
 
 TWO_RANGES = ["22+,A2s+,KTs+,ATo+,KQo", "55+,A8s+,KJs+,AJo+"]
+SIX_SEATS = [1200, 3000, 600, 1800, 2400, 900]
 DEALS = 2_000_000
 _spot = partial(icmstat.push_fold, small_blind=50, big_blind=100, ante=10)
 
@@ -47,6 +48,13 @@ CASES: dict[str, tuple[Callable[[], Any], int, float, float]] = {
     "1,000,000 players, 150,000 paid": (_equity(1_000_000, 150_000), 1, 2.5, 1e-10),
     "9 players, all paid, in a batch": (_equity(9, 9, 10_000), 10_000, 2.5, 1e-10),
     "push_fold, 9 seats and 5,000 others": (_in_field, 1, 20, 1e-4),
+    "push_fold, 6 seats at depth 2": (
+        lambda: _spot(SIX_SEATS, PRIZES, depth=2).equity,
+        1,
+        15,
+        0.002,
+    ),
+    "push_fold, 9 seats at depth 1": (lambda: _spot(STACKS, PRIZES, depth=1).equity, 1, 15, 0.002),
     "a deal: heads-up": (_deals("AhKh", "QsQd"), DEALS, 1.6, 0.01),
     "a deal: two ranges": (_deals(*TWO_RANGES), DEALS, 1.6, 0.01),
     "a deal: six ways": (_deals("AhKh", *["random"] * 5), DEALS, 1.6, 0.02),

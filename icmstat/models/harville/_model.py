@@ -193,7 +193,8 @@ class Harville(Model):
 
     def _is_final_table(self, players: int, places: int) -> bool:
         """That kernel visits every set, which is a waste for few places."""
-        return players <= _FINAL_TABLE and places > players // 4 and self.solver != "quadrature"
+        is_small = players <= _FINAL_TABLE and self.solver != "quadrature"
+        return is_small and _subsets.steps(players, places) > 2 * 2**players
 
     def _uses_subsets(self, tables: int, players: int, places: int) -> bool:
         steps = _subsets.steps(players, places)

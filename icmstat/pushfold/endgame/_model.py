@@ -25,7 +25,7 @@ from icmstat.sampling._workers import checkpoint
 # Error bounds as shares of the pool, from what scripts/endgame_errors.py measures. They are for
 # stacks and blinds that are whole units; for stacks of at least `_DEEP` big blinds and units; and
 # for the rest, where the value jumps as a stack passes a blind.
-_ON_THE_GRID, _BETWEEN_DEEP_TABLES, _BETWEEN_SHORT_TABLES = 0.002, 0.01, 0.05
+_ON_THE_GRID, _BETWEEN_DEEP_TABLES, _BETWEEN_SHORT_TABLES = 0.002, 0.005, 0.05
 _DEEP = 3
 _SECONDS_PER_HAND = 2e-7
 
