@@ -16,6 +16,8 @@ from icmstat.decisions._deal import Deal, deal
 from icmstat.io._prizes import read_prizes
 from icmstat.io._stacks import Stacks, read_stacks
 from icmstat.io._tournaments import Snapshot, read_tournaments
+from icmstat.io.histories._hand import Hand
+from icmstat.io.histories._read import read_hands
 from icmstat.models._chip_chop import ChipChop
 from icmstat.models._chip_value import chip_value
 from icmstat.models._exact import equity, finish_probabilities
@@ -40,6 +42,7 @@ __all__ = [
     "Convergence",
     "Deal",
     "Endgame",
+    "Hand",
     "Harville",
     "InputError",
     "InputWarning",
@@ -69,6 +72,7 @@ __all__ = [
     "load_simulation",
     "plot",
     "push_fold",
+    "read_hands",
     "read_prizes",
     "read_stacks",
     "read_tournaments",

@@ -35,7 +35,7 @@ def python(*arguments, folder=None):
 def test_importing_loads_numpy_only():
     loaded = python("-c", "import sys, icmstat; print(*sys.modules)").stdout.split()
     assert "numpy" in loaded
-    assert not {"scipy", "matplotlib", "rich", "click", "charset_normalizer"} & set(loaded)
+    assert not {"scipy", "matplotlib", "rich", "click", "bs4"} & set(loaded)
 
 
 def test_it_runs_as_a_module():

@@ -4,25 +4,32 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
 from icmstat._checks import InputError, quote
 
 MAX_FILE_BYTES = 64_000_000
+_START_BYTES = 65_536
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Read a file, or standard input for "-", up to the limit on its size."""
+def read_bytes(
+    path: str | os.PathLike[str], limit_for: Callable[[bytes], int] | None = None
+) -> bytes:
+    """Read a file, or standard input for "-", up to a limit that may depend on how it starts."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path must be text or a Path, not {quote(path)}")
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            limit, content = MAX_FILE_BYTES, file.read(MAX_FILE_BYTES + 1)
+            if len(content) > limit and limit_for:
+                limit = limit_for(content[:_START_BYTES])
+                content += file.read(limit + 1 - len(content))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES // 10**6} MB for a file")
+    if len(content) > limit:
+        raise InputError(f"{path} is past the limit of {limit // 10**6} MB for a file")
     return content
 
 

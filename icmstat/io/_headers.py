@@ -9,6 +9,7 @@ _ROLES = {
         r"prizes?|payouts?|pays?|paid|winnings|money|amount|cash|award"
         r"|preis(geld)?|premios?|gains?"
     ),
+    "bounty": r"bounty|bounties|ko|heads?",
     "percent": r"percent(age)?|pct|share|%",
     "name": r"players?|names?|nick(name)?|(user|screen) ?name|spieler|joueur|jugador",
     "place": r"places?|pos(ition)?s?|rank(ing)?|finish|from|platz|#|no",
@@ -40,6 +41,8 @@ def fit(heading: str, role: str) -> int:
     text = " ".join(re.sub(r"[^\w%#]|_", " ", heading.casefold()).split())
     if _WORDS[role].fullmatch(text):
         return 3
+    if role == "bounty":  # a currency may follow, but "Bounties won" is another thing
+        return 2 * bool(re.fullmatch(rf"(current )?({_ROLES[role]})( value| usd| eur| gbp)?", text))
     if not _WORDS[role].search(text) or role == "last place":
         return 0
     if role in ("stack", "prize") and (_DERIVED.search(text) or _WORDS["percent"].search(text)):

@@ -9,12 +9,18 @@ import numpy as np
 from icmstat._checks import MAX_PLAYERS, Floats, InputError, InputWarning, as_number, quote
 
 
-def read_structure(text: str, name: str, wanted: str | None) -> Floats:
-    """A place that is not listed pays what the one above pays; the last listed ends the prizes."""
+def load_json(text: str, name: str) -> Any:
     try:
-        structures = _structures(json.loads(text))
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not valid JSON: {error}") from None
+
+
+def read_structure(text: str, name: str, wanted: str | None) -> Floats:
+    try:
+        structures = _structures(load_json(text, name))
+    except RecursionError:
+        raise InputError(f"{name} is not valid JSON: it is nested too deeply") from None
     chosen = [each for each in structures if wanted in (None, each.get("name"))]
     if not structures:
         raise InputError(f"{name} holds no HoldemResources prize structure")
@@ -27,9 +33,13 @@ def read_structure(text: str, name: str, wanted: str | None) -> Floats:
         warnings.warn(
             f"{name}: bounties ({quote(bounty)}) are not counted", InputWarning, stacklevel=3
         )
+    return spread_prizes(chosen[0]["prizes"], name)
 
+
+def spread_prizes(listed: dict[str, Any], name: str) -> Floats:
+    """A place that is not listed pays what the one above pays; the last listed ends the prizes."""
     prizes = {}
-    for key, prize in chosen[0]["prizes"].items():
+    for key, prize in listed.items():
         if not (key.isdecimal() and len(key) < 10 and 1 <= int(key) <= MAX_PLAYERS):
             raise InputError(f"{name}: {quote(key)} is not a place from 1 to {MAX_PLAYERS:,}")
         prizes[int(key)] = as_number(prize, f"{name}: the prize for place {key}")
@@ -46,4 +56,6 @@ def _structures(folder: Any) -> list[dict[str, Any]]:
         return []
     if isinstance(folder.get("prizes"), dict):
         return [folder]
-    return _structures([folder.get("structures"), folder.get("folders")])
+    return _structures(
+        [folder.get(key) for key in ("structures", "folders", "eqmodel", "structure")]
+    )

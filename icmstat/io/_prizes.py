@@ -17,7 +17,10 @@ from icmstat.io._inline import is_one_list, split_inline
 from icmstat.io._numbers import Cell, is_percentage, parse_amounts
 from icmstat.io._places import is_place, spread_over_places
 from icmstat.io._sheet import Sheet, Wanted, find_sheet
-from icmstat.io._text import Row, read_text, split_rows
+from icmstat.io._text import Row, check_length, split_rows
+from icmstat.io.histories._read import holds_hands, read_any_text
+from icmstat.io.histories._seats import holds_seats
+from icmstat.io.histories._summary import is_summary, summary_prizes
 
 _WANTED = Wanted(("prize", "percent"), "prizes", "--prize-column")
 _ROUNDED_PERCENT = 1.0
@@ -32,7 +35,7 @@ def read_prizes(
     delimiter: str | None = None,
     structure: str | None = None,
 ) -> Floats:
-    """Read a ladder of prizes from a CSV, text or HoldemResources file.
+    """Read a ladder of prizes from a CSV, text or HoldemResources file, or a PokerStars summary.
 
     The column, decimal mark and delimiter are worked out from the file unless you give them.
 
@@ -67,9 +70,14 @@ def read_prizes(
     >>> read_prizes("examples/payouts.csv")[5:10].tolist()
     [8000.0, 5000.0, 5000.0, 5000.0, 2400.0]
     """
-    name, text = read_text(path)
+    name, text = read_any_text(path)
     if re.match(r"\s*(\[\s*)?\{", text):
         return _in_money(read_structure(text, name, structure), None, pool)
+    if holds_hands(text) or holds_seats(text):
+        raise InputError(f"{name} is a hand history, which lists no prizes; give the payouts")
+    check_length(text, name)
+    if is_summary(text):
+        return prizes_from(summary_prizes(text, name), pool, decimal)
     if column is None and delimiter is None and is_one_list(text):
         return prizes_from(split_inline(text, name), pool, decimal)
 

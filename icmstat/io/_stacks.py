@@ -5,88 +5,22 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import numpy as np
-
-from icmstat._checks import Floats, InputError, InputWarning, as_stacks
+from icmstat._checks import InputError, InputWarning, as_stacks
 from icmstat.io._headers import best_columns, fit
 from icmstat.io._inline import is_one_list, split_inline
+from icmstat.io._named import Stacks as Stacks
+from icmstat.io._named import _with_names as _with_names  # older pickles look for it here
+from icmstat.io._named import named_stacks
 from icmstat.io._numbers import Cell, is_amount, is_percentage, parse_amounts
 from icmstat.io._sheet import Sheet, Wanted, find_sheet
-from icmstat.io._text import read_text, split_rows
+from icmstat.io._text import Row, check_length, split_rows
+from icmstat.io.histories._read import hand_in, holds_hands, read_any_text
+from icmstat.io.histories._seats import holds_seats, read_seats
+from icmstat.io.histories._summary import is_summary
 
 _WANTED = Wanted(("stack",), "stacks", "--stack-column")
-
-
-class Stacks(np.ndarray):
-    """An array of chips that knows the players' names, as ``read_stacks`` returns it.
-
-    It is read-only, and its copies can be changed. Copies and pickles keep the names. Slices and
-    other arrays made from it have none, as those could be out of step.
-
-    Examples
-    --------
-    >>> stacks = read_stacks("examples/final-table.csv").copy()
-    >>> stacks.names[:2]
-    ('alfa', 'bravo')
-    >>> stacks.sort()
-    >>> print(stacks.names)
-    None
-    """
-
-    # NumPy can reorder an array in many ways that a subclass never hears of, such as through a
-    # view. So the names are kept with the chips that they were given for, and checked when read.
-    _named: tuple[tuple[str, ...], Floats] | None = None
-
-    @property
-    def names(self) -> tuple[str, ...] | None:
-        """The players' names, or None if there were none or any stack has since changed.
-
-        Assign to it to name the stacks as they now stand.
-        """
-        if self._named is None:
-            return None
-        names, chips = self._named
-        return names if np.array_equal(self, chips) else None
-
-    @names.setter
-    def names(self, names: Iterable[str] | None) -> None:
-        if names is None:
-            self._named = None
-            return
-        names = tuple(names)
-        if self.shape != (len(names),):
-            raise InputError(f"names has {len(names):,} entries for stacks of shape {self.shape}")
-        self._named = names, np.array(self)
-
-    def copy(self, order: Any = "C") -> Stacks:
-        """Return a copy that can be changed, and has the names until it is.
-
-        Parameters
-        ----------
-        order : {"C", "F", "A", "K"}, default "C"
-            The layout in memory, as for any array.
-
-        Returns
-        -------
-        Stacks
-            The same chips and names.
-        """
-        return _with_names(super().copy(order), self.names)
-
-    def __copy__(self) -> Stacks:
-        return self.copy("K")
-
-    def __deepcopy__(self, memo: Any) -> Stacks:
-        return self.copy("K")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _with_names, (np.array(self), self.names)
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return np.asarray(array)[()]
 
 
 def read_stacks(
@@ -96,7 +30,7 @@ def read_stacks(
     decimal: str | None = None,
     delimiter: str | None = None,
 ) -> Stacks:
-    """Read chip counts from a CSV or text file.
+    """Read chip counts from a CSV or text file, or from the last hand of a history.
 
     The column, decimal mark and delimiter are worked out from the file unless you give them.
 
@@ -114,7 +48,8 @@ def read_stacks(
     Returns
     -------
     Stacks
-        The chips in the file's order. The names carry through to results and figures.
+        The chips in the file's order, or a hand's in order of play. The names carry through to
+        results and figures, and ``bounties`` holds the heads if the file has them.
 
     Raises
     ------
@@ -128,11 +63,20 @@ def read_stacks(
     >>> stacks.names[0], float(stacks[0])
     ('alfa', 4452000.0)
     """
-    name, text = read_text(path)
+    name, text = read_any_text(path)
+    if holds_hands(text):
+        hand = hand_in(text, name)
+        if len(hand.others):
+            message = f"{name}: stacks that are not in the hand are left out ({len(hand.others):,})"
+            warnings.warn(message, InputWarning, stacklevel=2)
+        return hand.stacks
+    check_length(text, name)
+    if holds_seats(text):
+        return read_seats(text, name, decimal)
+    if is_summary(text):
+        raise InputError(f"{name} is a tournament summary, which holds no stacks")
     if column is None and delimiter is None and is_one_list(text):
         return stacks_from(split_inline(text, name), decimal)
-    if text.lstrip().startswith("{"):
-        raise InputError(f"{name} is JSON; stacks are read from CSV or plain text")
     sheet = find_sheet(split_rows(text, name, delimiter, has_places=False), name, _WANTED, column)
     names = _name_column(sheet)
     # Rows with neither are another column's, such as a longer list of prizes.
@@ -146,22 +90,31 @@ def read_stacks(
         warnings.warn(
             f"{where} is the sum of the rest, but is read as a player", InputWarning, stacklevel=2
         )
-    return stacks
+    return named_stacks(stacks, stacks.names, _heads(sheet, rows, decimal))
 
 
 def stacks_from(cells: Sequence[Cell], decimal: str | None) -> Stacks:
     for cell in cells:
         if is_percentage(cell.text) != is_percentage(cells[0].text):
             raise cell.error("mixes percentages with chips")
-    stacks = as_stacks(parse_amounts(cells, decimal)).view(Stacks)
-    stacks.flags.writeable = False
-    return stacks
+    return named_stacks(as_stacks(parse_amounts(cells, decimal)), None, None)
 
 
-def _with_names(chips: Floats, names: tuple[str, ...] | None) -> Stacks:
-    stacks = chips if isinstance(chips, Stacks) else chips.view(Stacks)
-    stacks.names = names
-    return stacks
+def _heads(sheet: Sheet, rows: Sequence[Row], decimal: str | None) -> list[float] | None:
+    columns = [each for each in best_columns(sheet.headings, "bounty") if each != sheet.column]
+    if not columns:
+        return None
+    cells = [sheet.cell(row, columns[0]) for row in rows]
+    try:
+        heads = parse_amounts(
+            [each._replace(text=each.text.strip("-–—") and each.text or "0") for each in cells],
+            decimal,
+        )
+    except InputError as error:
+        # The stacks are good, and may be all that is wanted.
+        warnings.warn(f"{error}, so the bounties are not read", InputWarning, stacklevel=3)
+        return None
+    return heads if any(heads) else None
 
 
 def _name_column(sheet: Sheet) -> int | None:

@@ -2,19 +2,16 @@
 
 import csv
 import io
-import math
 import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from icmstat._checks import MAX_PLAYERS, InputError, check_choice, quote
-from icmstat.io._files import read_bytes
 from icmstat.io._headers import is_heading, names_a_column
 from icmstat.io._numbers import is_amount
 
 DELIMITERS = {",": ",", ";": ";", "|": "|", "\t": "\t", "tab": "\t", "space": " ", "none": ""}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_LINE_LENGTH = 10_000
 _MAX_LINES = MAX_PLAYERS + 1000
 _SAMPLED_LINES = 300
@@ -22,7 +19,6 @@ _SAMPLED_LINES = 300
 _COMMA_IN_NUMBER = re.compile(
     r"(?<![\w,.–-])(?:[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}|\d[\d.]*,\d\d?)(?![\d,])"
 )
-_HAND_HISTORY = re.compile(r"Seat \d+: (.+) \(([^()]{1,30}?) in chips")
 
 
 class Row(NamedTuple):
@@ -40,23 +36,30 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_text(path: str | os.PathLike[str]) -> tuple[str, str]:
-    """Return what to call the file, and its text."""
-    from charset_normalizer import from_bytes
+def decode(content: bytes) -> str:
+    """Return the text, with every line end as a line feed."""
+    from bs4 import UnicodeDammit
 
-    content = read_bytes(path)
+    # A line feed added to UTF-16 leaves half a character, and no other text needs its last one.
+    data = content.removesuffix(b"\n") if len(content) % 2 else content
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # partypoker ends a file with a NUL.
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\n")
+
+
+def text_of(content: bytes, path: str | os.PathLike[str]) -> tuple[str, str]:
+    """Return what to call the file, and its text."""
     name = "standard input" if path == "-" else os.fspath(path)
-    # Screen names and euro signs look like noise to the scoring, so whatever decodes is accepted,
-    # and cp1252, which decodes almost anything, comes last.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+    if "\0" in (text := decode(content)) or (not text and b"\0\0" in content):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or cp1252; save it as CSV")
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError(f"{name} is empty")
-    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
-        raise InputError(f"{name} has more lines than the limit of {MAX_PLAYERS:,} players")
     return name, text
+
+
+def check_length(text: str, name: str) -> None:
+    if text.count("\n") > _MAX_LINES:
+        raise InputError(f"{name} has more lines than the limit of {MAX_PLAYERS:,} players")
 
 
 def split_rows(text: str, name: str, delimiter: str | None, *, has_places: bool) -> list[Row]:
@@ -113,8 +116,6 @@ def _delimited(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
 def _find_delimiter(sample: Sequence[str], name: str, has_places: bool) -> str:
     # What stands in quotes is one cell, and so says nothing about the delimiter.
     bare = [re.sub(r'"[^"]*"', "_0_", line).strip("\n ") for line in sample]
-    if any(map(_HAND_HISTORY.match, sample)):
-        return "none"
     for line in sample:
         for mark in "\t;|,":
             if sum(map(names_a_column, line.split(mark))) > 1:
@@ -146,9 +147,6 @@ def _typed(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
     """Read lines such as "4th to 6th: $500", "alfa 5,000", or columns lined up with spaces."""
     columns = 0
     for number, line in enumerate(map(str.strip, lines), 1):
-        if seat := _HAND_HISTORY.match(line):
-            yield Row(number, list(seat.groups()))
-            continue
         line = re.sub(r"(?i) ?\([0-9.,]+ ?bbs?\)$", "", line)
         words = line.split()
         if len(aligned := re.split(r"\s{2,}", line)) > 1:

@@ -1,0 +1,1 @@
+"""Hand histories, pasted seat lines and tournament summaries."""

@@ -1,0 +1,64 @@
+"""A table as one hand began."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from icmstat._bounties import Bounties
+from icmstat._checks import Floats
+from icmstat.io._named import Stacks
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """A tournament table as a hand began, as ``read_hands`` returns it.
+
+    Attributes
+    ----------
+    stacks : Stacks
+        The named chips before any post, from the first to act to the big blind. Heads-up, that is
+        the small blind and then the big blind.
+    small_blind : float
+        The level's small blind, even if nobody posts it.
+    big_blind : float
+        The level's big blind.
+    ante : float
+        The ante that every player posts, or 0.
+    big_blind_ante : float
+        The ante that the big blind posts for the table, or 0.
+    dead_small_blind : bool
+        Whether nobody is in the small blind.
+    bounties : Bounties or None
+        The heads in the order of ``stacks``, if the file shows them.
+    prizes : ndarray or None
+        One prize a place. Only a HoldemResources hand has them.
+    others : ndarray
+        The known stacks that are not in the hand: seated players who were not dealt in, or the
+        other tables of a HoldemResources hand.
+    site : str
+        Whose layout the hand is in.
+    number : str
+        The site's id for the hand. It is empty for a HoldemResources hand.
+    line : int
+        The line of the file, from 1, that holds the hand's header.
+
+    Examples
+    --------
+    >>> import icmstat
+    >>> hand = icmstat.read_hands("examples/hand.txt")[-1]
+    >>> hand.site, hand.big_blind, hand.stacks.names[-1]
+    ('PokerStars', 4000.0, 'foxtrot')
+    """
+
+    stacks: Stacks
+    small_blind: float
+    big_blind: float
+    ante: float
+    big_blind_ante: float
+    dead_small_blind: bool
+    bounties: Bounties | None
+    prizes: Floats | None
+    others: Floats
+    site: str
+    number: str
+    line: int

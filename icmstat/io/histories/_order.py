@@ -1,0 +1,62 @@
+"""Who was dealt in and in what order, checked against the posts and the first actions."""
+
+from typing import NamedTuple
+
+from icmstat._checks import InputError, quote
+
+
+class Seat(NamedTuple):
+    number: int
+    name: str
+    stack: float
+    bounty: float | None
+
+
+class Posts(NamedTuple):
+    """What each player posted, by name."""
+
+    antes: dict[str, float]
+    small: dict[str, float]
+    big: dict[str, float]
+
+
+def order_of_play(
+    seats: list[Seat], button: int, posts: Posts, actors: list[str], *, blinds_shown: bool
+) -> tuple[list[Seat], bool]:
+    """Return those dealt in, with the big blind last, and whether the small blind is dead.
+
+    ``actors`` are the players in the order of their first actions.
+    """
+    ring = sorted(seats, key=lambda seat: (seat.number <= button, seat.number))
+    ring = _dealt_in(ring, posts, actors)
+    if len(ring) < 2:
+        raise InputError("fewer than two players are dealt in")
+    if len(posts.small) > 1 or len(posts.big) > 1:
+        raise InputError("two players post the same blind")
+    if len(ring) == 2 and ring[-1].number == button:
+        ring.reverse()  # heads-up, the button is the small blind
+    dead = ring[0].name in posts.big and not posts.small
+    due = [] if dead else [(ring[0], posts.small, "small")]
+    due.append((ring[len(due)], posts.big, "big"))
+    for seat, posted, blind in due:
+        if posted and seat.name not in posted:
+            raise InputError(
+                f"{quote(next(iter(posted)))} posts the {blind} blind, but with the button at seat "
+                f"{button} it is due from {quote(seat.name)}"
+            )
+        if blinds_shown and not posted and posts.antes.get(seat.name, 0) < seat.stack:
+            raise InputError(f"{quote(seat.name)} is in the {blind} blind, but does not post it")
+    order = ring[len(due) :] + ring[: len(due)]
+    if actors != [seat.name for seat in order if seat.name in actors]:
+        raise InputError("the players do not act in the order that the button and blinds imply")
+    return order, dead
+
+
+def _dealt_in(ring: list[Seat], posts: Posts, actors: list[str]) -> list[Seat]:
+    """Some sites list a newcomer who must wait for the button just as they list the rest."""
+    active = {*posts.antes, *posts.small, *posts.big, *actors}
+    if len(posts.antes) > 1:
+        return [seat for seat in ring if seat.name in active]
+    names = [seat.name for seat in ring]
+    last_blind = max(map(names.index, posts.big), default=0) if actors else 0
+    return [seat for at, seat in enumerate(ring) if at >= last_blind or seat.name in active]

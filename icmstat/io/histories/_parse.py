@@ -1,0 +1,140 @@
+"""One hand's text to its table, for any site."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from icmstat._bounties import Bounties
+from icmstat._checks import MAX_AMOUNT, InputError, quote
+from icmstat.io._named import named_stacks
+from icmstat.io.histories import _sites
+from icmstat.io.histories._hand import Hand
+from icmstat.io.histories._order import Posts, Seat, order_of_play
+from icmstat.io.histories._sites import Site
+
+_DIGITS = re.compile(r"(\d+|[1-9]\d{0,2}(?:[,.' \xa0\u202f]\d{3})+)(?:[.,](\d\d?))?")
+_ROUNDING = 0.005
+
+
+def parse_hand(text: str, site: Site, number: str, line: int) -> Hand:
+    """Read a hand. An error gives only the cause; the caller says where."""
+    first_seat = _sites.SEAT.search(text)
+    heading = text[: first_seat.start()] if first_seat else text
+    if not site.tournament.search(heading):
+        raise InputError("it is a cash game, not a tournament")
+    if not site.no_limit_holdem.search(heading):
+        raise InputError("the game is not no-limit hold'em")
+    if not (button := _sites.BUTTON.search(heading)):
+        raise InputError("no line says which seat is the button")
+    end = found.start() if (found := _sites.AFTER_FIRST_ROUND.search(text)) else len(text)
+    deal = found.start() if (found := _sites.DEAL.search(text, 0, end)) else end
+    before = text[:deal]
+
+    seats, waiting = _read_seats(before, site)
+    names = {seat.name for seat in seats}
+    posts = _read_posts(before, site, names)
+    acting = dict.fromkeys(site.action.findall(text, deal, end))
+    actors = [name for name in acting if name in names]
+    small, big, ante = _read_level(before, site, posts)
+    blinds_shown = bool(posts.small or posts.big) or not site.may_omit_blinds
+    if not blinds_shown and not actors and deal == end:
+        raise InputError("it ends before the blinds are posted")
+    if not blinds_shown and _sites.NO_SMALL_BLIND in text[:end] and seats:
+        first = min(seats, key=lambda seat: (seat.number <= int(button[1]), seat.number))
+        posts.big[first.name] = min(big, first.stack - posts.antes.get(first.name, 0))
+    order, dead = order_of_play(seats, int(button[1]), posts, actors, blinds_shown=blinds_shown)
+    ante, big_blind_ante = _check_posts(order, posts, small, big, ante)
+
+    waiting += [seat for seat in seats if seat not in order]
+    bounties = None
+    if any(seat.bounty is not None for seat in order):
+        elsewhere = sum(seat.bounty or 0 for seat in waiting)
+        bounties = Bounties([seat.bounty or 0 for seat in order], elsewhere=elsewhere)
+    stacks = named_stacks(
+        np.array([seat.stack for seat in order]),
+        [seat.name for seat in order],
+        bounties.heads if bounties else None,
+    )
+    others = np.array([seat.stack for seat in waiting])
+    return Hand(
+        stacks, small, big, ante, big_blind_ante, dead, bounties, None, others, site.name, number, line
+    )  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def _amount(text: str) -> float:
+    """Sites give at most two decimals, so a mark before three digits groups them."""
+    if not (parts := _DIGITS.fullmatch(text.strip("$€£₹¥ \xa0"))):
+        raise InputError(f"{quote(text)} is not an amount")
+    value = float(f"{''.join(filter(str.isdecimal, parts[1]))}.{parts[2] or 0}")
+    if value > MAX_AMOUNT:
+        raise InputError(f"{quote(text)} is past the limit of {MAX_AMOUNT:g}")
+    return value
+
+
+def _read_seats(text: str, site: Site) -> tuple[list[Seat], list[Seat]]:
+    """Return the seats with chips: those that may be in the hand, and those marked as not."""
+    seats: list[Seat] = []
+    waiting: list[Seat] = []
+    for number, rest in _sites.SEAT.findall(text):
+        if not (match := site.seat.fullmatch(rest.rstrip())):
+            raise InputError(f"seat {number} has no name and stack in {quote(rest)}")
+        if match["stack"] and (stack := _amount(match["stack"])):
+            bounty = match.groupdict().get("bounty")
+            seat = Seat(int(number), match["name"], stack, _amount(bounty) if bounty else None)
+            is_out = _sites.NOT_DEALT_IN.search(rest, match.end("name"))
+            (waiting if is_out else seats).append(seat)
+    both = seats + waiting
+    if min(len({seat.number for seat in both}), len({seat.name for seat in both})) < len(both):
+        raise InputError("a seat or a name is listed twice")
+    return seats, waiting
+
+
+def _read_posts(text: str, site: Site, names: set[str]) -> Posts:
+    posts = Posts({}, {}, {})
+    by_kind = dict(zip(("ante", "small blind", "big blind"), posts, strict=True))
+    for name, kind, amount in site.post.findall(text):
+        if kind not in by_kind:
+            raise InputError(f"{quote(name)} posts a {kind}")
+        if name not in names:
+            raise InputError(f"{quote(name)} posts the {kind}, but has no seat in the hand")
+        if name in by_kind[kind]:
+            raise InputError(f"{quote(name)} posts the {kind} twice")
+        by_kind[kind][name] = _amount(amount)
+    return posts
+
+
+def _read_level(text: str, site: Site, posts: Posts) -> tuple[float, float, float]:
+    """Return the small blind, the big blind and the ante, which most sites show only as posted."""
+    if not (levels := list(site.level.finditer(text))):
+        raise InputError("no line gives the level's blinds")
+    level = levels[-1].groupdict()
+    small, big = _amount(level["small"]), _amount(level["big"])
+    if not 0 < small <= big:
+        raise InputError(f"the blinds are given as {small:,.10g}/{big:,.10g}")
+    ante = _amount(level["ante"]) if level.get("ante") else max(posts.antes.values(), default=0.0)
+    return small, big, ante
+
+
+def _check_posts(
+    order: list[Seat], posts: Posts, small: float, big: float, ante: float
+) -> tuple[float, float]:
+    """Each post must be what is due, or the player's last chips. Return the two kinds of ante."""
+    for_table = set(posts.antes) <= {order[-1].name}
+    for seat in order:
+        antes_due = ante if seat is order[-1] or not for_table else 0
+        paid = [("ante", posts.antes.get(seat.name, 0), antes_due)]
+        if seat.name in posts.small:
+            paid.append(("small blind", posts.small[seat.name], small))
+        if seat.name in posts.big:
+            paid.append(("big blind", posts.big[seat.name], big))
+        left = seat.stack - sum(amount for _, amount, _ in paid)
+        if left < -_ROUNDING:
+            raise InputError(f"{quote(seat.name)} posts more than a stack of {seat.stack:,.10g}")
+        for kind, amount, due in paid:
+            if amount > due or (amount < due and left > _ROUNDING):
+                raise InputError(
+                    f"{quote(seat.name)} posts {amount:,.10g} for the {kind}, which is {due:,.10g}"
+                )
+    return (0.0, ante) if for_table else (ante, 0.0)

@@ -1,0 +1,171 @@
+"""Find the hands in a file."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from icmstat._checks import InputError, InputWarning, quote
+from icmstat.io._files import MAX_FILE_BYTES, read_bytes
+from icmstat.io._text import decode, text_of
+from icmstat.io.histories._hand import Hand
+from icmstat.io.histories._holdem_resources import read_settings
+from icmstat.io.histories._parse import parse_hand
+from icmstat.io.histories._sites import BUTTON, HEADER, SITES, Site
+
+MAX_HISTORY_BYTES = 500_000_000
+MAX_HANDS = 1_000_000
+_LONGEST_HAND = 100_000
+_SHOWN = 5
+_SITE_NAMES = ", ".join(dict.fromkeys(site.name for site in SITES))
+_JSON = re.compile(r"\s*\{")
+
+
+class _Entry(NamedTuple):
+    """Where a hand lies in the text. It is parsed only if it is wanted."""
+
+    site: Site | None
+    number: str
+    line: int
+    start: int
+    end: int
+
+    def parse(self, text: str) -> Hand:
+        if self.site is None:
+            raise InputError("its header is missing or unknown")
+        if self.end - self.start > _LONGEST_HAND:
+            raise InputError(f"it is past the limit of {_LONGEST_HAND:,} characters")
+        return parse_hand(text[self.start : self.end], self.site, self.number, self.line)
+
+
+def read_hands(path: str | os.PathLike[str]) -> list[Hand]:
+    """Read the table at the start of each hand in a no-limit hold'em tournament history.
+
+    It reads PokerStars, GGPoker, Winamax, 888, partypoker and WPN, and a HoldemResources hand.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, or "-" for standard input.
+
+    Returns
+    -------
+    list of Hand
+        The hands in the file's order. Some sites put the newest first.
+
+    Raises
+    ------
+    InputError
+        If no hand can be read.
+
+    Warns
+    -----
+    InputWarning
+        Once, with lines and causes, if it skips hands: those of a cash game or another variant,
+        and those that contradict themselves.
+
+    Examples
+    --------
+    >>> hand = read_hands("examples/hand.txt")[-1]
+    >>> hand.small_blind, hand.big_blind, hand.ante
+    (2000.0, 4000.0, 500.0)
+    """
+    name, text = read_any_text(path)
+    if _JSON.match(text):
+        return [read_settings(text, name)]
+    hands: list[Hand] = []
+    skipped: dict[str, list[int]] = {}
+    for entry in _entries(text, name):
+        try:
+            hands.append(entry.parse(text))
+        except InputError as error:
+            skipped.setdefault(str(error), []).append(entry.line)
+    if not hands:
+        raise InputError(f"{name} has no hand that can be read; {_causes(skipped)}")
+    if count := sum(map(len, skipped.values())):
+        message = f"{name}: skipped {count:,} of {count + len(hands):,} hands; {_causes(skipped)}"
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return hands
+
+
+def one_hand(path: str | os.PathLike[str], which: str | None) -> Hand:
+    """Read the last hand, or the one with this id, or at this position from 1 or from -1."""
+    name, text = read_any_text(path)
+    return hand_in(text, name, which)
+
+
+def hand_in(text: str, name: str, which: str | None = None) -> Hand:
+    if _JSON.match(text):
+        _choose([_Entry(None, "", 1, 0, 0)], name, which or "1")
+        return read_settings(text, name)
+    entries = _entries(text, name)
+    entry = deque(entries, 1)[0] if which is None else _choose(list(entries), name, which)
+    try:
+        return entry.parse(text)
+    except InputError as error:
+        raise InputError(f"{name}, line {entry.line}: cannot read this hand: {error}") from None
+
+
+def holds_hands(text: str) -> bool:
+    return bool(_JSON.match(text) or HEADER.search(text))
+
+
+def read_any_text(path: str | os.PathLike[str]) -> tuple[str, str]:
+    """Return what to call the file, and its text. A file that starts as a history may be larger."""
+
+    def limit(start: bytes) -> int:
+        return MAX_HISTORY_BYTES if HEADER.search(decode(start)) else MAX_FILE_BYTES
+
+    return text_of(read_bytes(path, limit), path)
+
+
+def _entries(text: str, name: str) -> Iterator[_Entry]:
+    line, counted, count = 1, 0, 0
+    for header, following in pairwise(chain([None], HEADER.finditer(text), [None])):
+        if header is following:
+            raise InputError(
+                f"{name} has no header of a hand from {_SITE_NAMES}; paste the hand from its "
+                "first line, or read seat lines alone with --stacks (read_stacks)"
+            )
+        start, end = header.start() if header else 0, following.start() if following else len(text)
+        starts = [(start, header)] if header else []
+        # A button beyond the hand's own belongs to a hand that has lost its header.
+        starts += [(each.start(), None) for each in BUTTON.finditer(text, start, end)][
+            len(starts) :
+        ]
+        for (first, match), (last, _) in pairwise([*starts, (end, None)]):
+            if (count := count + 1) > MAX_HANDS:
+                raise InputError(f"{name} is past the limit of {MAX_HANDS:,} hands")
+            line, counted = line + text.count("\n", counted, first), first
+            if match and match.lastindex:
+                yield _Entry(SITES[match.lastindex - 1], match[match.lastindex], line, first, last)
+            else:
+                yield _Entry(None, "", line, first, last)
+
+
+def _choose(entries: list[_Entry], name: str, which: str) -> _Entry:
+    wanted = which.strip().removeprefix("#")
+    if found := [entry for entry in entries if wanted and entry.number == wanted]:
+        return found[-1]
+    if re.fullmatch(r"-?\d{1,9}", wanted) and 1 <= abs(position := int(wanted)) <= len(entries):
+        return entries[position - (position > 0)]
+    raise InputError(
+        f"{name} has no hand {quote(which)}; give a hand's id, or a position from 1 to "
+        f"{len(entries):,}, negative to count from the end"
+    )
+
+
+def _causes(skipped: dict[str, list[int]]) -> str:
+    parts = []
+    for cause, lines in list(skipped.items())[:_SHOWN]:
+        more = f" and {len(lines) - _SHOWN:,} more" if len(lines) > _SHOWN else ""
+        shown = ", ".join(map(str, lines[:_SHOWN]))
+        parts.append(f"line{'s' * (len(lines) > 1)} {shown}{more}: {cause}")
+    if rest := sum(map(len, list(skipped.values())[_SHOWN:])):
+        parts.append(f"and {rest:,} more")
+    return "; ".join(parts)

@@ -1,0 +1,131 @@
+"""How each site writes a hand. The reader knows nothing else about them."""
+
+import re
+from typing import NamedTuple
+
+# Every repeat is bounded, so that no line takes long to reject.
+NAME = r"(?P<name>.{1,60}?)"
+NUMBER = r"\d(?:[\d,.' \xa0\u202f]{0,24}\d)?"
+_MONEY = rf"[$€£₹¥]?{NUMBER}(?:[ \xa0]?[$€£₹¥])?"
+_BLINDS = rf"(?P<small>{_MONEY})/(?P<big>{_MONEY})"
+_STACK = rf"(?P<stack>{_MONEY})"
+_AMOUNT = rf"(?P<amount>{_MONEY})"
+_BOUNTY = rf"(?:, (?P<bounty>{_MONEY}) bounty)?"
+_KIND = r"(?P<kind>ante|small blind|big blind|straddle)"
+_VERB = r"(?:folds|checks|calls|bets|raises|is all-In|allin)\b"
+
+BUTTON = re.compile(r"Seat #?(\d{1,2}) is the button")
+SEAT = re.compile(r"^Seat (\d{1,2}): (.*)", re.MULTILINE)
+NOT_DEALT_IN = re.compile(r"out of hand|will be allowed to play after the button")
+NO_SMALL_BLIND = "There is no Small Blind"
+DEAL = re.compile(
+    r"\*\*\* (?:HOLE CARDS|PRE-FLOP) \*\*\*|\*\* Dealing down cards| received (?:a )?card"
+)
+AFTER_FIRST_ROUND = re.compile(
+    r"\*\* ?(?:FLOP|FIRST|SHOW|SUMMARY|Dealing [Ff]lop|Summary)|-- Summary"
+)
+
+
+class Site(NamedTuple):
+    name: str
+    header: str  # starts a hand; its only group is the hand's number
+    tournament: re.Pattern[str]  # found above the seats of a tournament's hand
+    no_limit_holdem: re.Pattern[str]  # likewise
+    level: re.Pattern[str]  # small, big and perhaps ante; the last before the deal counts
+    seat: re.Pattern[str]  # what follows "Seat 1: ": name, stack and perhaps bounty
+    post: re.Pattern[str]  # name, kind and amount
+    action: re.Pattern[str]  # name
+    may_omit_blinds: bool
+
+
+def _site(
+    name: str,
+    *,
+    header: str,
+    tournament: str = r"Tournament #\d",
+    no_limit_holdem: str,
+    level: str,
+    seat: str,
+    post: str,
+    action: str = rf"{NAME} {_VERB}",
+    may_omit_blinds: bool = False,
+) -> Site:
+    patterns = tournament, no_limit_holdem, level, seat, rf"^{post} *$", f"^{action}"
+    compiled = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
+    return Site(name, header, *compiled, may_omit_blinds)  # type: ignore[call-arg,arg-type]
+
+
+_STARS_SEAT = rf"{NAME} \({_STACK} in chips{_BOUNTY}\)(?: is sitting out| out of hand.*)*"
+_STARS_POST = rf"{NAME}: posts (?:the )?{_KIND} {_AMOUNT}(?: and is all-in)?"
+_STARS_GAME = r"(?<!6\+ )Hold'em No Limit\)? {1,9}[-(]"
+
+SITES = (
+    _site(
+        "PokerStars",
+        header=r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #(\d+)",
+        no_limit_holdem=_STARS_GAME,
+        level=rf"\({_BLINDS}\) - \d{{4}}",
+        seat=_STARS_SEAT,
+        post=_STARS_POST,
+        action=rf"{NAME}: {_VERB}",
+    ),
+    _site(
+        "GGPoker",
+        header=r"Poker Hand #(\w+)",
+        no_limit_holdem=_STARS_GAME,
+        level=rf"Level ?\d+ ?\({_BLINDS}(?:\((?P<ante>{_MONEY})\))?\)",
+        seat=_STARS_SEAT,
+        post=_STARS_POST,
+        action=rf"{NAME}: {_VERB}",
+    ),
+    _site(
+        "Winamax",
+        header=r"Winamax Poker - .{0,300}?HandId: #([\d-]+)",
+        tournament="Winamax Poker - Tournament",
+        no_limit_holdem=r" - Holdem no limit \(",
+        level=rf"no limit \((?:(?P<ante>{_MONEY})/)?{_BLINDS}\)",
+        seat=rf"{NAME} \({_STACK}{_BOUNTY}\)",
+        post=rf"{NAME} posts {_KIND} {_AMOUNT}(?: and is all-in)?",
+    ),
+    _site(
+        "888",
+        header=r"\*{5} \S.{0,30}? Hand History for Game (\d+)",
+        no_limit_holdem="Blinds No Limit Holdem",
+        level=rf"^{_BLINDS} Blinds",
+        seat=rf"{NAME} \( {_STACK} \)",
+        post=rf"{NAME} posts {_KIND} \[{_AMOUNT}\]",
+    ),
+    _site(
+        "partypoker",
+        header=r"\*{5} Hand History [Ff]or Game (\w+)",
+        tournament=r"Trny:|Tourney | Buy-in ",
+        no_limit_holdem=r"\bNL Texas Hold'?em|Texas Hold'?em Game Table \(NL\)",
+        level=rf"(?:Blinds(?:-Antes)?\(|^){_BLINDS}(?: -(?P<ante>{_MONEY}))?(?:\)| Tourney)",
+        seat=rf"{NAME} \( ?{_STACK} ?\)(?: - VPIP.*)?",
+        post=rf"{NAME} posts {_KIND} (?:of )?[\[(]{_AMOUNT}[\])]\.?",
+        may_omit_blinds=True,
+    ),
+    _site(
+        "WPN",
+        header=r"Game Hand #(\d+)",
+        no_limit_holdem=r" - Holdem ?\(No Limit\)",
+        level=rf"Level \d+ \({_BLINDS}\)",
+        seat=rf"{NAME} (?:\({_STACK}\)(?: is sitting out)?|will be allowed to play after the button)",
+        post=rf"{NAME} posts (?:the )?{_KIND} {_AMOUNT}(?: and is all-in)?",
+    ),
+    _site(
+        "WPN",
+        header=r"Game ID: (\d+)",
+        # This older layout has no word for a tournament, but a cash table has a name of its own.
+        tournament=r", Table \d+ \(|/\d+  \(",
+        no_limit_holdem=r"\(Hold'em\)",
+        level=rf"Game ID: \d+ (?P<small>[\d.]{{1,20}})/(?P<big>[\d.]{{1,20}}) ",
+        seat=rf"{NAME} \({_STACK}\)\.",
+        post=rf"Player {NAME} (?:has |posts )?{_KIND} \({_AMOUNT}\)",
+        action=rf"Player {NAME} {_VERB}",
+    ),
+)
+# The group that matched is the site's position, from 1.
+HEADER = re.compile(
+    rf"^[\ufeff ]{{0,9}}(?:{'|'.join(site.header for site in SITES)})", re.MULTILINE
+)

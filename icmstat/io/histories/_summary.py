@@ -1,0 +1,48 @@
+"""The prizes in a tournament summary."""
+
+import re
+
+from icmstat._checks import InputError
+from icmstat.io._numbers import Cell, is_amount
+
+_STARS = re.compile(r"(?m)^PokerStars Tournament #\d")
+_OTHER = re.compile(
+    r"(?im)^\*{5} .{0,30}Tournament Summary|^Winamax Poker - Tournament summary|^You finished "
+    r"| finished \d+/\d+"
+)
+_PLACE = re.compile(r" *(\d{1,7}): .{1,200}\), ?(.{0,200}?)(?: \((\d[\d.]{0,9})%\))? *")
+_ROUNDED_PERCENT = 2
+
+
+def is_summary(text: str) -> bool:
+    return bool(_STARS.search(text) or _OTHER.search(text))
+
+
+def summary_prizes(text: str, name: str) -> list[Cell]:
+    """Only PokerStars lists every place, and only once the tournament is over."""
+    if len(_STARS.findall(text)) > 1:
+        raise InputError(f"{name} holds several tournaments' summaries; keep one")
+    cells, percent, places = [], 0.0, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (match := _PLACE.fullmatch(line)):
+            continue
+        places += 1
+        cell = Cell(match[2], f"{name}, line {number}")
+        if "still playing" in cell.text:
+            raise InputError(
+                f"{cell.where}: a player is still playing, so not every prize is listed"
+            )
+        if not cell.text:
+            continue
+        if not is_amount(cell.text):
+            raise cell.error("is not an amount of money; type the prizes as a list")
+        # Players who tie are listed with the same place.
+        if int(match[1]) > places or len(cells) + 1 < places:
+            raise InputError(f"{cell.where}: a place above this one has no prize listed")
+        cells.append(cell)
+        percent += float(match[3]) if is_amount(match[3] or "") else 100
+    if not cells:
+        raise InputError(f"{name} is a tournament summary that lists no ladder of prizes")
+    if percent < 100 - _ROUNDED_PERCENT:
+        raise InputError(f"{name} lists prizes for only {percent:.3g}% of the pool")
+    return cells
