@@ -16,8 +16,9 @@ from icmstat.pushfold._tree import MAX_ALL_IN
 from icmstat.pushfold.endgame._grid import Grid
 from icmstat.pushfold.endgame._stage import Stage
 
-# What a seat may be left to gain in one hand. Over a tournament that adds up about fivefold.
-GAIN_PER_HAND = 5e-5
+# What a seat may be left to gain in one hand. Over a tournament that adds up about threefold. Four
+# players have so many tables that they get less.
+_GAIN_PER_HAND = {2: 1e-5, 3: 1.5e-5, 4: 5e-5}
 _ROUGH_SWEEPS, _MOST_SWEEPS = 4, 16
 _MOST_ITERATIONS = 100
 # Some tables swing between two answers, so the later sweeps go only this far towards new values.
@@ -40,7 +41,7 @@ class SolvedStage:
 def solve_stage(
     stage: Stage, prizes: Floats, later: Sequence[SolvedStage], show: Callable[[float], None]
 ) -> SolvedStage:
-    static = stage.static(prizes)
+    static, gain = stage.static(prizes), _GAIN_PER_HAND[stage.grid.players]
     sure = stage.sure_payoffs(
         prizes, _by_players(later, [s.residuals @ prizes[: s.grid.players] for s in later])
     )
@@ -50,7 +51,7 @@ def solve_stage(
         show(sweep / _MOST_SWEEPS)
         is_rough = sweep < _ROUGH_SWEEPS
         aim = Aim(
-            "rough" if is_rough else "medium", GAIN_PER_HAND, _MOST_ITERATIONS, warm=sweep > 0
+            "rough" if is_rough else "medium", gain, _MOST_ITERATIONS, warm=sweep > 0
         )
         solutions = stage.solve(stage.payoffs(sure, assumed), aim, strategies)
         found = stage.evaluator(solutions)(stage.mean(solutions, sure) - static, found)
@@ -58,7 +59,7 @@ def solve_stage(
         if sweep + 1 == _ROUGH_SWEEPS:
             strategies = [by_class(each.strategies) for each in solutions]
         # A wrong value loses only between hands that are close, so it may be far larger.
-        if not is_rough and np.abs(found - assumed).max() < 25 * GAIN_PER_HAND:
+        if not is_rough and np.abs(found - assumed).max() < 25 * gain:
             break
         assumed = assumed + (_DAMPING if sweep > 1 else 1) * (found - assumed)
 
