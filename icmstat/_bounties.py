@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from icmstat._checks import Floats, InputError, as_amounts, as_number, quote
+from icmstat._results import amount
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -55,14 +56,64 @@ class Bounties:
         return float(self.heads.sum()) + self.elsewhere
 
 
-def as_bounties(bounties: Any, stacks: Floats) -> Bounties | None:
-    """Check that there is a head for each of the stacks, of one table or of a batch."""
+def as_bounties(
+    bounties: Any, seats: int, others: int = 0, *, whole_field: bool = False
+) -> Bounties | None:
+    """Check that there is a head for each seat. In a whole field, some may be elsewhere."""
     if bounties is None:
         return None
     if not isinstance(bounties, Bounties):
         raise InputError(f"bounties must be an icmstat.Bounties(heads), not {quote(bounties)}")
-    if len(bounties.heads) != stacks.shape[-1]:
-        raise InputError(
-            f"bounties has {len(bounties.heads):,} heads for {stacks.shape[-1]:,} stacks"
-        )
+    heads = len(bounties.heads)
+    if heads != seats and not (whole_field and heads < seats and bounties.elsewhere):
+        raise InputError(f"bounties has {heads:,} heads for {seats:,} stacks")
+    if bounties.elsewhere and heads == seats + others:
+        raise InputError("bounties has heads elsewhere, but no stacks are given for other tables")
     return bounties
+
+
+@dataclass(frozen=True, eq=False)
+class BountyReport:
+    """What a result says of its bounties."""
+
+    bounties: Bounties
+    chips_per_money: float  # all the chips, over all the prizes and bounties not yet paid
+    lacks_elsewhere: bool = False
+
+    @property
+    def heads_in_chips(self) -> Floats:
+        """The cash for each knockout, at the tournament's average rate."""
+        return self.bounties.cash_share * self.bounties.heads * self.chips_per_money
+
+    def columns(self, equity: Floats, bounty_equity: Floats) -> dict[str, Any]:
+        missing = [None] * (len(equity) - len(self.bounties.heads))
+        return {
+            "prize_equity": equity - bounty_equity,
+            "bounty_equity": bounty_equity,
+            "head": self.bounties.heads.tolist() + missing,
+            "head_in_chips": self.heads_in_chips.tolist() + missing,
+        }
+
+    def line(self) -> str:
+        text = (
+            f"\nBounties of {amount(self.bounties.total)} are counted, with "
+            f"{100 * self.bounties.cash_share:g}% of a head paid at once. Those not yet won go by "
+            "chip share, which is an approximation."
+        )
+        return text + " None are counted at other tables." * self.lacks_elsewhere
+
+    def facts(self) -> dict[str, Any]:
+        return {"bounty_pool": self.bounties.total, "cash_share": self.bounties.cash_share}
+
+
+def report_on(bounties: Bounties, chips: float, prizes: float, others: int = 0) -> BountyReport:
+    rate = chips / (prizes + bounties.total or 1)
+    return BountyReport(bounties, rate, others > 0 and not bounties.elsewhere)
+
+
+def bounty_line(report: BountyReport | None) -> str:
+    return report.line() if report else ""
+
+
+def bounty_facts(report: BountyReport | None) -> dict[str, Any]:
+    return report.facts() if report else {}

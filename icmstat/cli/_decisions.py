@@ -7,45 +7,31 @@ import click
 
 import icmstat
 from icmstat._checks import InputError, InputWarning
-from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
     AMOUNT,
-    Table,
-    input_options,
     model_options,
     output_options,
-    prizes_option,
-    stacks_option,
-    table_options,
 )
 from icmstat.cli._output import Output
-from icmstat.cli._spot import Field, blind_options, field_options, find_seat
+from icmstat.cli._table import TableFlags, table_options
 from icmstat.models._model import Model
 
 
 @click.command()
-@stacks_option
-@prizes_option
-@field_options
-@input_options
+@table_options(bounties=True, one_hand=True)
 @model_options
 @click.option("--hero", help="Who faces the all-in: a name, SB, BB, BTN, or a row counted from 1.")
 @click.option("--villain", help="Who is all-in.")
 @click.option("--hand", help="Hero's hand, as in AhKh or QQ.")
 @click.option("--against", help="Villain's range, as in 22+,AT+ or 30%.")
-@blind_options
 @click.option("--bets", help="Each seat's bet so far, its blind included.")
 @click.option("--dead-money", type=AMOUNT, default=0.0, help="In the pot, from none of the stacks.")
 @output_options(plot=True)
 def risk(
-    stacks: str,
-    prizes: str,
-    field: Field,
-    inputs: Inputs,
+    flags: TableFlags,
     model: Model,
     hero: str | None,
     villain: str | None,
-    blinds: dict[str, Any],
     bets: str | None,
     output: Output,
     **call: Any,
@@ -61,22 +47,20 @@ def risk(
       icmstat risk --stacks 500,1500,5000,3000 --prizes 50,30,20 --blinds 100/200 \\
         --hero 4 --villain 3 --hand AKo --against 50%
     """
-    chips, others, ladder = field.read(inputs, stacks, prizes)
+    table = flags.one_hand()
+    valued: dict[str, Any] = {"model": model, "others": table.others, "bounties": table.bounties}
 
     def factors() -> icmstat.BubbleFactors:
-        return icmstat.bubble_factors(chips, ladder, model=model, others=others)
+        return icmstat.bubble_factors(table.stacks, table.prizes, **valued)
 
     result: icmstat.AllIn | icmstat.BubbleFactors
     if hero is not None and villain is not None:
-        seats = {
-            "hero": find_seat(hero, "--hero", chips),
-            "villain": find_seat(villain, "--villain", chips),
-        }
-        if not (blinds["big_blind"] or bets):
+        call |= {"hero": table.seat(hero, "--hero"), "villain": table.seat(villain, "--villain")}
+        if not (table.blinds["big_blind"] or bets):
             warnings.warn("no --blinds given: the pot starts empty", InputWarning, stacklevel=1)
-        call |= seats | {"bets": inputs.amounts(bets, "--bets") if bets else None}
-        result = icmstat.all_in(chips, ladder, others=others, model=model, **blinds, **call)
-    elif any([hero, villain, bets, *blinds.values(), *call.values()]):
+        call["bets"] = flags.inputs.amounts(bets, "--bets") if bets else None
+        result = icmstat.all_in(table.stacks, table.prizes, **valued, **table.blinds, **call)
+    elif any([hero, villain, bets, flags.blinds, flags.ante, flags.big_blind_ante, *call.values()]):
         raise InputError("pricing a call needs both --hero and --villain")
     else:
         result = factors()
@@ -84,19 +68,20 @@ def risk(
 
 
 @click.command()
-@table_options
+@table_options(bounties=True)
 @model_options
 @click.option("--leave", type=AMOUNT, default=0.0, help="Kept from first prize, to play for.")
 @click.option("--unit", type=AMOUNT, default=0.01, show_default=True, help="Round shares to this.")
 @output_options(plot=False)
-def deal(table: Table, output: Output, **options: Any) -> None:
+def deal(flags: TableFlags, output: Output, **options: Any) -> None:
     """Split the prizes by ICM, by chip chop and equally.
 
     \b
     Example:
       icmstat deal --stacks 25k,20k,10k,5k --prizes 2000,1400,900,700 --leave 200 --unit 5
     """
-    output.write(icmstat.deal(table.stacks, table.prizes, **options))
+    table = flags.whole_field()
+    output.write(icmstat.deal(table.stacks, table.prizes, bounties=table.bounties, **options))
 
 
 COMMANDS = (risk, deal)

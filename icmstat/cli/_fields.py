@@ -12,14 +12,15 @@ from icmstat._results import Result, amount
 from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
     AMOUNT,
+    STACKS_HELP,
     input_options,
     model_options,
     output_options,
     prizes_option,
     stack_input_options,
-    stacks_option,
 )
 from icmstat.cli._output import Output
+from icmstat.cli._table import TableFlags
 from icmstat.fields._estimate import ESTIMATE_FAMILIES
 from icmstat.fields._lobby import as_lobby
 from icmstat.fields._value import LEAST_DRAWS, MOST_DRAWN_IN_FULL, value_in
@@ -133,17 +134,19 @@ def field(
 
 
 @click.command()
-@stacks_option
+@click.option("--stacks", help=STACKS_HELP)
+@click.option("--history", metavar="FILE", help="Take the stacks from a hand history's last hand.")
 @stack_input_options
 @output_options(plot=True)
-def fit(stacks: str, inputs: Inputs, output: Output) -> None:
+def fit(stacks: str | None, history: str | None, inputs: Inputs, output: Output) -> None:
     """Fit distributions to observed stacks.
 
     \b
     Example:
       icmstat fit --stacks 2400k,842k,823k,755k,542k,471k,395k,285k,199k,157k --plot fit.png
     """
-    result = icmstat.fields.fit(inputs.stacks(stacks))
+    table = TableFlags(stacks, None, history, None, inputs, bounties="none")
+    result = icmstat.fields.fit(table.whole_field(needs_prizes=False).stacks)
     output.write(result, lambda: icmstat.plot.field_fit(result))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from icmstat._checks import Floats, InputError, InputWarning
+from icmstat._results import names_of
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
 from icmstat.io._prizes import prizes_from, read_prizes
@@ -42,6 +43,20 @@ class Inputs:
 
     def more_stacks(self, text: str | None, flag: str) -> Floats:
         return np.zeros(0) if text is None else np.asarray(self.stacks(text, flag))
+
+    def heads(self, text: str, stacks: Floats) -> Floats:
+        if text != "-" and not self._is_file(text, "--bounties"):
+            return np.array(self.amounts(text, "--bounties"))
+        # Standard input can be read only once, and is then the stacks' own file.
+        listed = stacks if text == "-" and self._piped else self.stacks(text, "--bounties")
+        if (heads := getattr(listed, "bounties", None)) is None:
+            raise InputError(f"--bounties: {text} has no column headed Bounty")
+        names = names_of(listed), names_of(stacks)
+        if all(names) and names[0] != names[1]:
+            raise InputError(
+                f"--bounties: {text} does not list the table's players, in their order"
+            )
+        return np.asarray(heads)
 
     def prizes(self, text: str) -> Floats:
         if self._is_file(text, "--prizes"):

@@ -3,12 +3,11 @@
 import functools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import click
 
-from icmstat._checks import Floats, InputError
+from icmstat._checks import InputError
 from icmstat.cli._inputs import Inputs
 from icmstat.cli._output import Output
 from icmstat.io._numbers import DECIMAL_MARKS, Cell, is_percentage, parse_amounts
@@ -54,15 +53,8 @@ def gather(name: str, build: Callable[..., Any], **options: Decorator) -> Decora
     return decorate
 
 
-@dataclass(frozen=True)
-class Table:
-    stacks: Floats
-    prizes: Floats
-
-
 STACKS_HELP = "Chip counts: a list such as 5000,3000,1500, a file, or -."
 PRIZES_HELP = "Prizes from first place down: a list, a file, or -."
-stacks_option = click.option("--stacks", required=True, help=STACKS_HELP)
 prizes_option = click.option("--prizes", required=True, help=PRIZES_HELP)
 _READING = {
     "decimal": click.option(
@@ -83,15 +75,6 @@ input_options = gather(
     structure=click.option("--structure", help="Which one, in a HoldemResources file."),
 )
 
-
-def _read_table(stacks: str, prizes: str, inputs: Inputs) -> Table:
-    chips = inputs.stacks(stacks)
-    return Table(chips, inputs.prizes(prizes))
-
-
-table_options = gather(
-    "table", _read_table, stacks=stacks_option, prizes=prizes_option, inputs=input_options
-)
 
 MODEL_NAMES = click.Choice(list(MODELS), case_sensitive=False)
 

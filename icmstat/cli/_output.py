@@ -72,7 +72,9 @@ def check_writable(by_flag: dict[str, str | None]) -> None:
 
 def _input_arguments() -> list[str]:
     given = click.get_current_context().params
-    texts = [given.get(name) for name in ("stacks", "prizes", "others", "known")]
+    texts = [
+        given.get(name) for name in ("stacks", "prizes", "others", "known", "history", "bounties")
+    ]
     return [*filter(None, texts), *given.get("paths", ())]
 
 

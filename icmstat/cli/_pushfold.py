@@ -9,16 +9,13 @@ import click
 import icmstat
 from icmstat._checks import InputError, quote
 from icmstat._results import Result
-from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
-    input_options,
     model_options,
     output_options,
-    stacks_option,
     work_options,
 )
 from icmstat.cli._output import Output
-from icmstat.cli._spot import Field, blind_options, field_options, find_seat
+from icmstat.cli._table import Table, TableFlags, table_options
 from icmstat.holdem._cards import CLASS_NAMES, RANKS
 
 
@@ -61,7 +58,7 @@ def _depth(text: str | int) -> float:
         raise click.BadParameter(f"{quote(text)} is not a whole number, or 'end'") from None
 
 
-def _locks(texts: tuple[str, ...], stacks: Any, has_small_blind: bool) -> dict[Any, str]:
+def _locks(texts: tuple[str, ...], table: Table) -> dict[Any, str]:
     locked = {}
     for text in texts:
         turn, _, hands = text.rpartition("=")
@@ -69,20 +66,14 @@ def _locks(texts: tuple[str, ...], stacks: Any, has_small_blind: bool) -> dict[A
             raise InputError(
                 f"--lock takes BTN=40%, or BB/BTN=22+,A2+ for a call; not {quote(text)}"
             )
-        seat, *against = (
-            find_seat(each, "--lock", stacks, has_small_blind) for each in turn.split("/")
-        )
+        seat, *against = (table.seat(each, "--lock") for each in turn.split("/"))
         locked[seat, tuple(against)] = hands
     return locked
 
 
 @click.command()
-@stacks_option
-@click.option("--prizes", help="Prizes from first place down. Without them, chips are the value.")
-@field_options
-@input_options
+@table_options(bounties=True, one_hand=True)
 @model_options
-@blind_options
 @click.option(
     "--depth",
     default=0,
@@ -94,7 +85,6 @@ def _locks(texts: tuple[str, ...], stacks: Any, has_small_blind: bool) -> dict[A
 @click.option("--lock", multiple=True, help="Fix a range: BTN=40%, or BB/BTN=22+,A2+ for a call.")
 @click.option("--gains", is_flag=True, help="Show what each hand gains by going all-in.")
 @click.option("--dead-button", is_flag=True, help="Follow live rules when the big blind busts.")
-@click.option("--dead-small-blind", is_flag=True, help="Nobody posts it in this hand.")
 @click.option(
     "--next-blinds",
     multiple=True,
@@ -106,11 +96,7 @@ def _locks(texts: tuple[str, ...], stacks: Any, has_small_blind: bool) -> dict[A
 @work_options
 @output_options(plot=True)
 def pushfold(
-    stacks: str,
-    prizes: str | None,
-    field: Field,
-    inputs: Inputs,
-    blinds: dict[str, Any],
+    flags: TableFlags,
     next_blinds: tuple[str, ...],
     lock: tuple[str, ...],
     gains: bool,
@@ -120,22 +106,22 @@ def pushfold(
 ) -> None:
     """Solve one hand of push or fold.
 
-    Stacks run from first to act to the big blind, counted before posting. --plot saves the range
-    charts, and --format json lists the overcalls too.
+    Stacks run from first to act to the big blind, counted before posting. Without --prizes, chips
+    are the value. --plot saves the range charts, and --format json lists the overcalls too.
 
     \b
     Example:
       icmstat pushfold --stacks 1500,800,2200,1000 --prizes 50,30,20 --blinds 50/100 --depth 1
     """
-    if not blinds["big_blind"]:
+    table = flags.one_hand(needs_prizes=False)
+    if not table.blinds["big_blind"]:
         raise InputError("give the blinds, as in --blinds 50/100")
     if next_blinds and not options["depth"]:
         raise InputError("--next-blinds needs a --depth of 1 or more")
-    chips, others, ladder = field.read(inputs, stacks, prizes)
-    later = [inputs.amounts(level, "--next-blinds") for level in next_blinds]
-    options["locked"] = _locks(lock, chips, not options["dead_small_blind"])
+    options |= table.blinds | work | {"others": table.others, "bounties": table.bounties}
+    later = [flags.inputs.amounts(level, "--next-blinds") for level in next_blinds]
     spot = icmstat.push_fold(
-        chips, ladder, others=others, next_blinds=later, **blinds, **options, **work
+        table.stacks, table.prizes, next_blinds=later, locked=_locks(lock, table), **options
     )
     output.write(
         _WithGains(spot) if gains else spot, lambda: icmstat.plot.strategies(spot, gains=gains)

@@ -9,14 +9,13 @@ import icmstat
 from icmstat._results import Result
 from icmstat.cli._options import (
     MODEL_NAMES,
-    Table,
     method_option,
     model_options,
     output_options,
     run_options,
-    table_options,
 )
 from icmstat.cli._output import Output
+from icmstat.cli._table import TableFlags, table_options
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
 
@@ -48,7 +47,7 @@ class _Plan(Result):
 
 
 @click.command()
-@table_options
+@table_options()
 @model_options
 @method_option
 @click.option("--reference", type=MODEL_NAMES, help="The yardstick. [default: the model itself]")
@@ -62,7 +61,7 @@ class _Plan(Result):
 @run_options
 @output_options(plot=True)
 def convergence(
-    table: Table,
+    flags: TableFlags,
     trials: str | None,
     error: float | None,
     run: dict[str, Any],
@@ -75,6 +74,7 @@ def convergence(
     Example:
       icmstat convergence --stacks 5000,3000,1500,500 --prizes 50,30,20 --error 0.01 --plot e.png
     """
+    table = flags.whole_field()
     ladder = None if trials is None else parse_amounts(split_inline(trials, "--trials"))
     study = icmstat.convergence(table.stacks, table.prizes, trials=ladder, **options, **run)
     output.write(_Plan(study, error) if error else study, lambda: icmstat.plot.convergence(study))

@@ -11,11 +11,7 @@ from click.core import ParameterSource
 import icmstat
 from icmstat._checks import InputError
 from icmstat._results import printable
-from icmstat.cli._inputs import Inputs
 from icmstat.cli._options import (
-    PRIZES_HELP,
-    STACKS_HELP,
-    input_options,
     method_option,
     model_options,
     output_options,
@@ -23,13 +19,12 @@ from icmstat.cli._options import (
     stop_options,
 )
 from icmstat.cli._output import Output, check_writable
+from icmstat.cli._table import TableFlags, table_options
 from icmstat.models._model import Model
 
 
 @click.command()
-@click.option("--stacks", help=STACKS_HELP)
-@click.option("--prizes", help=PRIZES_HELP)
-@input_options
+@table_options()
 @model_options
 @method_option
 @stop_options
@@ -38,9 +33,7 @@ from icmstat.models._model import Model
 @run_options
 @output_options(plot=False)
 def simulate(
-    stacks: str | None,
-    prizes: str | None,
-    inputs: Inputs,
+    flags: TableFlags,
     model: Model,
     method: str,
     stop: dict[str, Any],
@@ -58,8 +51,11 @@ def simulate(
     Example:
       icmstat simulate --stacks 5000,3000,1500,500 --prizes 50,30,20 --model ruin --seed 1
     """
-    chips = None if stacks is None else inputs.stacks(stacks)
-    ladder = None if prizes is None else inputs.prizes(prizes)
+    if resume and flags.stacks is None and flags.history is None:
+        chips, ladder = None, None if flags.prizes is None else flags.inputs.prizes(flags.prizes)
+    else:
+        table = flags.whole_field(needs_prizes=not resume)
+        chips, ladder = table.stacks, table.prizes
     check_writable({"--save": save or resume, "--output": output.path})
     if save and not (resume and os.path.realpath(save) == os.path.realpath(resume)):
         _spare_an_unfinished_run(save)
@@ -68,11 +64,9 @@ def simulate(
             sim = icmstat.load_simulation(resume)
             _check_same_run(sim, resume, chips, ladder, model, method, run.pop("rng"))
             sim = sim.extend(save=save or resume, **stop, **run)
-        elif chips is None or ladder is None:
-            raise click.UsageError(f"Missing option '--{'stacks' if chips is None else 'prizes'}'.")
         else:
             options: dict[str, Any] = {"model": model, "method": method, "save": save}
-            sim = icmstat.simulate(chips, ladder, **options, **stop, **run)
+            sim = icmstat.simulate(table.stacks, table.prizes, **options, **stop, **run)
     except KeyboardInterrupt:
         if (kept := save or resume) and os.path.exists(kept):
             click.echo(f"To go on: icmstat simulate --resume {printable(kept)}", err=True)

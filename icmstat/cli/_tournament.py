@@ -6,19 +6,19 @@ from typing import Any
 import click
 
 import icmstat
+from icmstat._bounties import BountyReport, bounty_facts, bounty_line, report_on
 from icmstat._checks import Floats
 from icmstat._results import Result, names_of, player_column
 from icmstat.cli._options import (
     MODEL_NAMES,
-    Table,
     method_option,
     model_options,
     output_options,
     run_options,
     stop_options,
-    table_options,
 )
 from icmstat.cli._output import Output
+from icmstat.cli._table import Table, TableFlags, table_options
 from icmstat.models._bounds import bound_facts, caveat, share_bound
 from icmstat.models._model import Model
 
@@ -34,42 +34,51 @@ class _Equities(Result):
 
     def to_dict(self) -> dict[str, Any]:
         chips = self.table.stacks
-        return {
+        shares = chips / chips.sum()
+        columns = {
             "player": player_column(names_of(self.table.stacks), len(chips)),
             "stack": chips,
-            "chip_share": chips / chips.sum(),
+            "chip_share": shares,
             "equity": self.equity,
             "prize_share": self.equity / (self.equity.sum() or 1),
         }
+        if report := self._bounties():
+            columns |= report.columns(self.equity, report.bounties.total * shares)
+        return columns
+
+    def _bounties(self) -> BountyReport | None:
+        table = self.table
+        prizes = float(table.prizes[: len(table.stacks)].sum())
+        return table.bounties and report_on(table.bounties, float(table.stacks.sum()), prizes)
 
     def summary(self) -> str:
-        return (
-            f"{self.model}.{note}"
-            if (note := caveat(self.error_bound))
-            else f"{self.model}, exact."
-        )
+        notes = caveat(self.error_bound) + bounty_line(self._bounties())
+        return f"{self.model}.{notes}" if notes else f"{self.model}, exact."
 
     def _facts(self) -> dict[str, Any]:
-        return {"model": self.model} | bound_facts(self.error_bound)
+        return (
+            {"model": self.model} | bound_facts(self.error_bound) | bounty_facts(self._bounties())
+        )
 
 
 @click.command()
-@table_options
+@table_options(bounties=True)
 @model_options
 @output_options(plot=False)
-def equity(table: Table, model: Model, output: Output) -> None:
+def equity(flags: TableFlags, model: Model, output: Output) -> None:
     """Give each player's equity, without simulation.
 
     \b
     Example:
       icmstat equity --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500
     """
-    values = icmstat.equity(table.stacks, table.prizes, model=model)
+    table = flags.whole_field()
+    values = icmstat.equity(table.stacks, table.prizes, model=model, bounties=table.bounties)
     output.write(_Equities(table, model.name, values, share_bound(model, table.stacks)))
 
 
 @click.command()
-@table_options
+@table_options()
 @model_options
 @method_option
 @click.option(
@@ -84,7 +93,7 @@ def equity(table: Table, model: Model, output: Output) -> None:
 @run_options
 @output_options(plot=True)
 def compare(
-    table: Table,
+    flags: TableFlags,
     model: Model,
     method: str,
     reference: str,
@@ -99,6 +108,7 @@ def compare(
     Example:
       icmstat compare --stacks 5000,3000,1500,500 --prizes 5000,3000,1500,500 --model ruin
     """
+    table = flags.whole_field()
     # A reference that cannot be solved is refused before the simulation, not after it.
     icmstat.equity(table.stacks, table.prizes, model=reference)
     sim = icmstat.simulate(table.stacks, table.prizes, model=model, method=method, **stop, **run)

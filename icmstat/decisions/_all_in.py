@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from icmstat._bounties import Bounties, BountyReport, bounty_facts, bounty_line
 from icmstat._checks import Floats, InputError, as_amounts, as_count, as_number, as_stacks
 from icmstat._results import Result, amount, names_of, printable
 from icmstat.decisions._blinds import Blinds, Stakes, exceeds
 from icmstat.decisions._bystanders import DEALS, USUAL_HANDS, showdowns
-from icmstat.decisions._table import FOLDED, Tables
+from icmstat.decisions._table import FOLDED
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.holdem._equity import HandEquity
 from icmstat.holdem._equity import equity as hand_equity
@@ -56,6 +57,8 @@ class AllIn(Result):
         The most that the model's equities at this table may be off, as a share of the prize pool.
     bystanders : tuple of int
         Other seats that are all-in from posting. The values are then means over their random hands.
+    bounty_equity : ndarray of shape (4,) or None
+        With bounties, the part of each of the four equities that is bounty money.
     """
 
     model: str
@@ -76,6 +79,8 @@ class AllIn(Result):
     villain_seat: int | None = None
     error_bound: float = 0.0
     bystanders: tuple[int, ...] = ()
+    bounty_equity: Floats | None = None
+    _bounties: BountyReport | None = field(default=None, repr=False)
 
     _formats = {"chance": ".2%"}
 
@@ -84,10 +89,18 @@ class AllIn(Result):
         """How much more equity the call needs in money than in chips."""
         return self.equity_needed - self.chip_equity_needed
 
+    @property
+    def heads_in_chips(self) -> Floats | None:
+        """With bounties, the cash for knocking out each seat, in chips at the average rate."""
+        return self._bounties.heads_in_chips if self._bounties else None
+
     def to_dict(self) -> dict[str, Any]:
         money = [getattr(self, outcome) for outcome in _OUTCOMES]
         chances = {"chance": [None, *_chances(self.hands)]} if self.hands else {}
-        return {"outcome": list(_OUTCOMES), "chips": self.chips, "equity": money} | chances
+        columns = {"outcome": list(_OUTCOMES), "chips": self.chips, "equity": money} | chances
+        if (bounty := self.bounty_equity) is None:
+            return columns
+        return columns | {"prize_equity": money - bounty, "bounty_equity": bounty}
 
     def summary(self) -> str:
         text = (
@@ -100,6 +113,11 @@ class AllIn(Result):
                 f"a risk premium of {self.risk_premium:+.2%}"
             )
         text += f".{caveat(self.error_bound)}"
+        if (heads := self.heads_in_chips) is not None:
+            text += bounty_line(self._bounties)
+            text += (
+                f"\nThe cash for villain's head is worth {amount(heads[self.villain_seat])} chips."
+            )
         if self.bystanders:
             usual = "" if self.hands else f", with hero and villain on the top {USUAL_HANDS}"
             seats = ", ".join(str(seat + 1) for seat in self.bystanders)
@@ -122,7 +140,7 @@ class AllIn(Result):
             name: getattr(self, name)
             for name in (*names, "hero_seat", "villain_seat", "bystanders")
         }
-        return facts | bound_facts(self.error_bound)
+        return facts | bound_facts(self.error_bound) | bounty_facts(self._bounties)
 
 
 def all_in(
@@ -141,6 +159,8 @@ def all_in(
     against: str | Range | None = None,
     others: ArrayLike = (),
     model: ModelLike = "harville",
+    bounties: Bounties | None = None,
+    dead_small_blind: bool = False,
 ) -> AllIn:
     """Price hero's call of villain's all-in before the flop, everyone else folding who can.
 
@@ -168,6 +188,10 @@ def all_in(
         The stacks at other tables.
     model : str or Model, default "harville"
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
+    bounties : Bounties, optional
+        The heads of a knockout tournament. Equities then include the bounty money.
+    dead_small_blind : bool, default False
+        Whether nobody posts the small blind.
 
     Returns
     -------
@@ -187,8 +211,8 @@ def all_in(
         raise InputError("hero and villain are the same seat")
     if (hand is None) != (against is None):
         raise InputError("a decision needs both hand and against, the villain's range")
-    valuation = Valuation.checked(len(chips), prizes, others, model)
-    table = Tables.first(chips)
+    valuation = Valuation.checked(len(chips), prizes, others, model, bounties)
+    table = valuation.seat(chips, not dead_small_blind)
     stakes = _add_bets(
         table.post(Blinds(small_blind, big_blind, ante, big_blind_ante)), chips, bets, ante
     )
@@ -204,14 +228,15 @@ def all_in(
     places[:, [hero, villain, *bystanders]] = ranks
     dead = stakes.dead + as_number(dead_money, "dead_money")
     settled = table.settle(stakes._replace(dead=dead), places)
-    after, money = (
-        chances @ each[0, :, hero] for each in (settled.stacks, valuation.after(settled))
-    )
+    values, bounty = valuation.in_parts(settled)
+    after, money = (chances @ each[0, :, hero] for each in (settled.stacks, values))
     if hands is not None:
         call = float(_chances(hands) @ money[1:])
         decision = "call" if call > money[0] * (1 + ROUNDING) else "fold"
     fold, win, tie, lose = money.tolist()
-    describe = partial(_describe, chips, names_of(stacks), big_blind > 0)
+    describe = partial(
+        _describe, chips, names_of(stacks), (big_blind > 0) * (1 if dead_small_blind else 2)
+    )
     return AllIn(
         model=valuation.name,
         players=valuation.players(table),
@@ -231,6 +256,8 @@ def all_in(
         villain_seat=villain,
         error_bound=valuation.error_bound(table),
         bystanders=tuple(bystanders),
+        bounty_equity=None if bounty is None else chances @ bounty[0, :, hero],
+        _bounties=valuation.report(table),
     )
 
 
@@ -257,10 +284,10 @@ def _bystanders(stacks: Floats, stakes: Stakes, hero: int, villain: int) -> list
     return list(rest[committed[rest]].tolist())
 
 
-def _describe(stacks: Floats, names: tuple[str, ...] | None, has_blinds: bool, seat: int) -> str:
-    blinds = (
-        {len(stacks) - 2: "small blind, ", len(stacks) - 1: "big blind, "} if has_blinds else {}
-    )
+def _describe(stacks: Floats, names: tuple[str, ...] | None, blinds_posted: int, seat: int) -> str:
+    blinds = {
+        len(stacks) - 1 - i: ("big blind, ", "small blind, ")[i] for i in range(blinds_posted)
+    }
     name = printable(names[seat]) if names else f"seat {seat + 1}"
     return f"{name} ({blinds.get(seat, '')}{amount(stacks[seat])})"
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, DTypeLike
 
+from icmstat._bounties import Bounties, BountyReport, bounty_facts, bounty_line
 from icmstat._checks import Floats, InputError, as_stacks
 from icmstat._results import Result, names_of, player_column
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._table import FOLDED, Tables
+from icmstat.decisions._table import FOLDED
 from icmstat.decisions._valuation import ROUNDING, Valuation
 from icmstat.models._bounds import bound_facts, caveat
 from icmstat.models._registry import ModelLike
@@ -47,6 +48,7 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
     players: int
     factor: Floats
     error_bound: float = 0.0
+    _bounties: BountyReport | None = field(default=None, repr=False)
 
     _formats = {"bubble_factor": ".4f", "break_even": ".2%", "risk_premium": "+.2%"}
 
@@ -59,6 +61,11 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
     def risk_premium(self) -> Floats:
         """The excess of ``break_even`` over the half that chips would need."""
         return self.break_even - 0.5
+
+    @property
+    def heads_in_chips(self) -> Floats | None:
+        """With bounties, the cash for knocking out each seat, in chips at the average rate."""
+        return self._bounties.heads_in_chips if self._bounties else None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -98,20 +105,26 @@ class BubbleFactors(Result, NDArrayOperatorsMixin):
             "bubble_factor": self.factor[pairs],
             "break_even": self.break_even[pairs],
             "risk_premium": self.risk_premium[pairs],
-        }
+        } | ({} if (heads := self.heads_in_chips) is None else {"head_in_chips": heads[pairs[1]]})
 
     def summary(self) -> str:
         return (
             f"{self.model}, with {self.players:,} players left. A bubble factor is what hero loses "
             f"by losing, over what winning gains.{caveat(self.error_bound)}"
+            f"{bounty_line(self._bounties)}"
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {"model": self.model} | bound_facts(self.error_bound)
+        return {"model": self.model} | bound_facts(self.error_bound) | bounty_facts(self._bounties)
 
 
 def bubble_factors(
-    stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville", others: ArrayLike = ()
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    *,
+    model: ModelLike = "harville",
+    others: ArrayLike = (),
+    bounties: Bounties | None = None,
 ) -> BubbleFactors:
     """Return, for each pair, the equity lost over the equity gained in an all-in between them.
 
@@ -126,6 +139,8 @@ def bubble_factors(
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
     others : array_like, optional
         The stacks at other tables.
+    bounties : Bounties, optional
+        The heads of a knockout tournament. Equities then include the bounty money.
 
     Returns
     -------
@@ -144,8 +159,8 @@ def bubble_factors(
             f"bubble factors take 2 to {MAX_RISK_SEATS} stacks, not {len(chips):,}; "
             "give those at other tables as others"
         )
-    valuation = Valuation.checked(len(chips), prizes, others, model)
-    table, seats = Tables.first(chips), len(chips)
+    valuation = Valuation.checked(len(chips), prizes, others, model, bounties)
+    table, seats = valuation.seat(chips), len(chips)
     winner, loser = np.divmod(np.arange(seats**2), seats)
     places = np.full((seats**2, seats), FOLDED, np.int8)
     places[np.arange(seats**2), loser] = 1
@@ -159,4 +174,6 @@ def bubble_factors(
     factor = np.where(loses, np.inf, 1.0)
     factor[gains] = np.maximum(loss[gains], 0) / gain[gains]
     players, bound = valuation.players(table), valuation.error_bound(table)
-    return BubbleFactors(chips, names_of(stacks), valuation.name, players, factor, bound)
+    return BubbleFactors(
+        chips, names_of(stacks), valuation.name, players, factor, bound, valuation.report(table)
+    )

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from icmstat._bounties import (
+    Bounties,
+    BountyReport,
+    as_bounties,
+    bounty_facts,
+    bounty_line,
+    report_on,
+)
 from icmstat._checks import Floats, InputError, as_number, as_prizes, as_stacks
 from icmstat._results import Result, amount, names_of, player_column, printable
 from icmstat.decisions._valuation import ROUNDING
@@ -45,6 +53,8 @@ class Deal(Result):
         What the shares were rounded to.
     error_bound : float
         The most that the model's equities at this table may be off, as a share of the prize pool.
+    bounty_equity : ndarray of shape (players,) or None
+        With bounties, the part of `icm` and of `chip_chop` that is bounty money.
     """
 
     stacks: Floats
@@ -59,11 +69,20 @@ class Deal(Result):
     chop_exceeds_first_prize: bool
     unit: float | None
     error_bound: float = 0.0
+    bounty_equity: Floats | None = None
+    _bounties: BountyReport | None = field(default=None, repr=False)
+
+    @property
+    def heads_in_chips(self) -> Floats | None:
+        """With bounties, the cash for knocking out each seat, in chips at the average rate."""
+        return self._bounties.heads_in_chips if self._bounties else None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"player": player_column(self.names, len(self.stacks)), "stack": self.stacks} | {
-            name: getattr(self, name) for name in ("icm", "chip_chop", "equal")
-        }
+        columns = {"player": player_column(self.names, len(self.stacks)), "stack": self.stacks}
+        columns |= {name: getattr(self, name) for name in ("icm", "chip_chop", "equal")}
+        if self._bounties and self.bounty_equity is not None:
+            columns |= self._bounties.columns(self.icm, self.bounty_equity)
+        return columns
 
     def summary(self) -> str:
         text = f"Each split pays out {amount(self.pool)}; 'icm' is by {self.model}."
@@ -76,17 +95,22 @@ class Deal(Result):
         if not self.stacks.all():
             text += "\nPlayers with no chips share the last prizes; leave out any already paid."
         if self.chop_exceeds_first_prize:
+            in_prizes = self.chip_chop - (0 if self.bounty_equity is None else self.bounty_equity)
             leader = player_column(self.names, len(self.stacks))[self.chip_chop.argmax()]
             text += (
                 f"\nBeware: the chip chop {'can pay' if self.leave else 'pays'} player "
-                f"{printable(str(leader))} {amount(self.chip_chop.max() + self.leave)}, "
+                f"{printable(str(leader))} {amount(in_prizes.max() + self.leave)}, "
                 f"more than the first prize of {amount(self.first_prize)}."
             )
-        return text + caveat(self.error_bound)
+        return text + caveat(self.error_bound) + bounty_line(self._bounties)
 
     def _facts(self) -> dict[str, Any]:
         names = "model", "pool", "leave", "chop_exceeds_first_prize"
-        return {name: getattr(self, name) for name in names} | bound_facts(self.error_bound)
+        return (
+            {name: getattr(self, name) for name in names}
+            | bound_facts(self.error_bound)
+            | bounty_facts(self._bounties)
+        )
 
 
 def deal(
@@ -96,6 +120,7 @@ def deal(
     leave: float = 0,
     unit: float | None = None,
     model: ModelLike = "harville",
+    bounties: Bounties | None = None,
 ) -> Deal:
     """Split the prizes in play by a model, by chip chop, and equally.
 
@@ -112,6 +137,8 @@ def deal(
         Round shares to multiples of this, by largest remainder, so that they still sum to the pool.
     model : str or Model, default "harville"
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
+    bounties : Bounties, optional
+        The heads of a knockout tournament. Each split then includes the bounty money.
 
     Returns
     -------
@@ -144,6 +171,12 @@ def deal(
         equity(np.sign(chips), ladder, model="chop"),
     ]
     exceeds = bool(splits[1].max() + leave > first_prize * (1 + ROUNDING))
+    bounty = report = None
+    if bounties := as_bounties(bounties, len(chips), whole_field=True):
+        report = report_on(bounties, float(chips.sum()), pool + leave)
+        bounty, equally = (bounties.total * each / each.sum() for each in (chips, np.sign(chips)))
+        splits = [splits[0] + bounty, splits[1] + bounty, splits[2] + equally]
+        pool += bounties.total
     if unit is not None:
         unit = as_number(unit, "unit", positive=True)
         if pool and not 1 <= pool / unit <= MAX_UNITS:
@@ -152,7 +185,20 @@ def deal(
     icm, chop, equal = splits
     names, bound = names_of(stacks), share_bound(solver, chips)
     return Deal(
-        chips, names, solver.name, pool, leave, first_prize, icm, chop, equal, exceeds, unit, bound
+        chips,
+        names,
+        solver.name,
+        pool,
+        leave,
+        first_prize,
+        icm,
+        chop,
+        equal,
+        exceeds,
+        unit,
+        bound,
+        bounty,
+        report,
     )
 
 

@@ -84,11 +84,12 @@ class Settlement:
     heads_won: Floats | None  # the same: the bounties of those whom each has knocked out
 
     def next_tables(
-        self, tables: Integers, outcomes: Integers, dead_button: bool = False
+        self, tables: Integers, outcomes: Integers, dead_button: bool = False, cash_share: float = 1
     ) -> tuple[Tables, Integers]:
         """Return what follows some outcomes, and which of this hand's seats fills each new one.
 
         The first seat still in takes the big blind. Those who are out come after it, with no chips.
+        What a head does not pay in cash joins its winner's own.
         """
         stacks, each = self.stacks[tables, outcomes], np.arange(len(tables))
         out = stacks == 0
@@ -99,4 +100,8 @@ class Settlement:
         # are out. Heads-up it is always posted.
         is_dead = dead_button & out[:, -1] & ((~out).sum(axis=1) > 2)
         moved = each[:, None], seats
-        return Tables(stacks[moved], self.before.players[tables][moved], ~is_dead, None), seats
+        heads = None
+        if self.before.heads is not None and self.heads_won is not None:
+            grown = self.before.heads[tables] + (1 - cash_share) * self.heads_won[tables, outcomes]
+            heads = np.where(out, 0, grown)[moved]
+        return Tables(stacks[moved], self.before.players[tables][moved], ~is_dead, heads), seats

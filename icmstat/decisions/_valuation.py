@@ -1,11 +1,13 @@
 """What a table's stacks are worth, now and after a hand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from icmstat._bounties import Bounties, BountyReport, as_bounties, report_on
 from icmstat._checks import MAX_PLAYERS, Floats, InputError, as_amounts, as_prizes
 from icmstat.decisions._pot_kernel import pay_the_busted
 from icmstat.decisions._table import Settlement, Tables
@@ -23,19 +25,37 @@ class Valuation:
 
     field: Field | None
     elsewhere: int  # the players at other tables
+    bounties: Bounties | None = None
 
     @classmethod
     def checked(
-        cls, seats: int, prizes: ArrayLike | None, others: ArrayLike, model: ModelLike
+        cls,
+        seats: int,
+        prizes: ArrayLike | None,
+        others: ArrayLike,
+        model: ModelLike,
+        bounties: Bounties | None = None,
     ) -> Self:
         stacks, solver = as_amounts(others, "others"), as_model(model)
         elsewhere = int(np.count_nonzero(stacks))
         if seats + elsewhere > MAX_PLAYERS:
             raise InputError(f"the table and others are past the limit of {MAX_PLAYERS:,} players")
+        bounties = as_bounties(bounties, seats, elsewhere)
         if prizes is None:
+            if bounties:
+                raise InputError("bounties are money, so they need prizes; [0] is none")
             return cls(None, elsewhere)
         ladder = as_prizes(prizes, seats + elsewhere).copy()
-        return cls(Field.around(seats, stacks, ladder, solver), elsewhere)
+        return cls(Field.around(seats, stacks, ladder, solver), elsewhere, bounties)
+
+    def seat(self, stacks: Floats, has_small_blind: bool = True) -> Tables:
+        return Tables.first(
+            stacks, has_small_blind, self.bounties.heads.copy() if self.bounties else None
+        )
+
+    @property
+    def cash_share(self) -> float:
+        return self.bounties.cash_share if self.bounties else 1.0
 
     @property
     def name(self) -> str:
@@ -45,7 +65,14 @@ class Valuation:
         return int(np.count_nonzero(table.stacks[0])) + self.elsewhere
 
     def pool(self, table: Tables) -> float:
-        return float((self.field.prizes if self.field else table.stacks[0]).sum())
+        prizes = float((self.field.prizes if self.field else table.stacks[0]).sum())
+        return prizes + (self.bounties.total if self.bounties else 0)
+
+    def report(self, table: Tables) -> BountyReport | None:
+        if not (self.field and self.bounties):
+            return None
+        chips = float(table.stacks.sum()) + self._chips_elsewhere
+        return report_on(self.bounties, chips, float(self.field.prizes.sum()), self.elsewhere)
 
     def error_bound(self, table: Tables) -> float:
         return self.field.error_bound(table.stacks[0], table.players[0]) if self.field else 0.0
@@ -55,11 +82,33 @@ class Valuation:
 
     def now(self, tables: Tables) -> Floats:
         """Return ``[table, seat]``."""
-        return self._of_stacks(self.field, tables, tables.stacks[:, None])[:, 0]
+        values = self._of_stacks(self.field, tables, tables.stacks[:, None])
+        if tables.heads is not None:
+            values += self._by_chip_share(tables, tables.stacks[:, None], 0.0)
+        return values[:, 0]
 
     def after(self, hand: Settlement) -> Floats:
-        """Return ``[table, outcome, seat]``."""
-        return self._of_stacks(self.field and self.field.after_a_hand, hand.before, hand.stacks)
+        """Return ``[table, outcome, seat]``, with the bounties."""
+        return self.in_parts(hand)[0]
+
+    def in_parts(self, hand: Settlement) -> tuple[Floats, Floats | None]:
+        """Return ``after``, and the part of it that is bounty money, in cash or still to be won."""
+        values = self._of_stacks(self.field and self.field.after_a_hand, hand.before, hand.stacks)
+        if hand.heads_won is None:
+            return values, None
+        cash = self.cash_share * hand.heads_won
+        bounty = cash + self._by_chip_share(hand.before, hand.stacks, np.einsum("tos->to", cash))
+        return values + bounty, bounty
+
+    def _by_chip_share(self, before: Tables, stacks: Floats, paid_out: Floats | float) -> Floats:
+        assert self.bounties is not None and before.heads is not None
+        unpaid = before.heads.sum(axis=1, keepdims=True) + self.bounties.elsewhere - paid_out
+        chips = stacks[:, :1].sum(axis=2) + self._chips_elsewhere
+        return np.asarray(stacks * (unpaid / chips)[:, :, None])
+
+    @cached_property
+    def _chips_elsewhere(self) -> float:
+        return float(self.field.others.sum()) if self.field else 0.0
 
     def _of_stacks(self, field: Field | None, before: Tables, outcomes: Floats) -> Floats:
         if field is None:

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
-from icmstat._checks import Floats
+from icmstat._bounties import Bounties, as_bounties
+from icmstat._checks import Floats, as_tables
 from icmstat.models._conventions import solve_places, solve_tables
 from icmstat.models._registry import ModelLike, as_model
 from icmstat.sampling._workers import Workers, as_workers
 
 
 def equity(
-    stacks: ArrayLike, prizes: ArrayLike, *, model: ModelLike = "harville", workers: Workers = 1
+    stacks: ArrayLike,
+    prizes: ArrayLike,
+    *,
+    model: ModelLike = "harville",
+    workers: Workers = 1,
+    bounties: Bounties | None = None,
 ) -> Floats:
     """Return each player's expected prize, without simulation.
 
@@ -28,6 +34,8 @@ def equity(
         "harville", "weitzman", "ruin", "ruin-approx", "chop", or an instance of `Model`.
     workers : int or concurrent.futures.Executor, default 1
         For a batch: a thread count, -1 for all cores, or an executor. Any gives the same bits.
+    bounties : Bounties, optional
+        The heads of a knockout tournament. Equities then include the bounty money.
 
     Returns
     -------
@@ -47,7 +55,12 @@ def equity(
     array([[42., 38.],
            [50., 30.]])
     """
-    return solve_tables(as_model(model), stacks, prizes, None, as_workers(workers))
+    values = solve_tables(as_model(model), stacks, prizes, None, as_workers(workers))
+    if bounties is not None:
+        chips = as_tables(stacks)[0]
+        as_bounties(bounties, chips.shape[-1], whole_field=True)
+        values = values + bounties.total * chips / chips.sum(axis=-1, keepdims=True)
+    return values
 
 
 def finish_probabilities(

@@ -32,7 +32,8 @@ _ENDINGS_PER_TASK = 20_000
 _EFFORTS = ((0, "rough", 4), (100, "rough", 1), (1000, "medium", 1))
 # Several lines may lead to one table, so a line is kept at this share of ``prune``.
 _FAINTEST_LINE = 0.1
-# After a table's equities, its worth holds the chances of meeting a pruned and an unsolved hand.
+# A table's worth holds its equities, the bounty money in them, and then the chances of meeting a
+# pruned and an unsolved hand.
 _PRUNED, _UNSOLVED = -2, -1
 
 
@@ -55,6 +56,12 @@ class Links(NamedTuple):
         some = np.arange(counts.sum()) + np.repeat(first - (np.cumsum(counts) - counts), counts)
         numbers = np.repeat(np.arange(len(tables)), counts)
         return Links(numbers, self.ending[some], self.seats[some], self.onward[some])
+
+
+class Payoffs(NamedTuple):
+    total: Floats  # [table, ending, seat]
+    bounty: Floats | None  # the part of that which is bounty money
+    shortfalls: Floats  # [table, ending, (pruned, unsolved)]
 
 
 class Level(NamedTuple):
@@ -80,8 +87,7 @@ class Lookahead:
     dead_button: bool
     width: int  # the seats at the first table
 
-    def payoffs(self, first: Hands, workers: Workers, progress: bool) -> tuple[Floats, Floats]:
-        """Return the first hand's values ``[1, ending, seat]``, and each ending's shortfalls."""
+    def payoffs(self, first: Hands, workers: Workers, progress: bool) -> Payoffs:
         if len(self.blinds) == 1:
             return self._payoffs(first, None)
         run = partial(run_all, workers=workers, progress=progress)
@@ -103,7 +109,7 @@ class Lookahead:
                 partial(self._worths, hand, task, links and links.of_tables(task.rows))
                 for task in tasks
             ]
-            worths = np.full((len(level.rows), self.width + 2), np.nan)
+            worths = np.full((len(level.rows), 2 * self.width + 2), np.nan)
             found = run(jobs_back, label=f"hand {hand + 1}, back: {len(worths):,} tables")
             for task, each in zip(tasks, found, strict=True):
                 worths[task.rows] = each
@@ -152,24 +158,28 @@ class Lookahead:
         # Look-ahead will shift the ranges, so lines that looser ones reach are followed too.
         chances = hands.measure(payoffs, hands.loosened(strategies), task.aim.detail).chances
         table, ending = np.nonzero((chances > floors[:, None]) & _goes_on(hands))
-        onward, seats = hands.endings.next_tables(table, ending, self.dead_button)
+        onward, seats = hands.endings.next_tables(
+            table, ending, self.dead_button, self.valuation.cash_share
+        )
         seats = np.pad(seats, ((0, 0), (0, self.width - task.tables.seats)))
         links = Links(task.rows[table], ending, seats.astype(np.int8), onward.as_rows(self.width))
         return links, chances[table, ending]
 
     def _worths(self, hand: int, task: Task, links: Links | None) -> Floats:
         hands = Hands(task.tables, self.blinds[hand])
-        payoffs, shortfalls = self._payoffs(hands, links)
+        payoffs, bounty, shortfalls = self._payoffs(hands, links)
         solution = hands.solve(payoffs, task.aim)
-        worths = np.zeros((len(task.rows), self.width + 2))
+        worths = np.zeros((len(task.rows), 2 * self.width + 2))
         worths[:, : task.tables.seats] = solution.mean(payoffs)
+        if bounty is not None:
+            worths[:, self.width : self.width + task.tables.seats] = solution.mean(bounty)
         worths[:, _PRUNED:] = solution.mean(shortfalls)
         worths[solution.gains.max(axis=1) > task.aim.gain, _UNSOLVED] = 1
         return worths
 
-    def _payoffs(self, hands: Hands, links: Links | None) -> tuple[Floats, Floats]:
+    def _payoffs(self, hands: Hands, links: Links | None) -> Payoffs:
         """Use the worths of ``links``, and static values elsewhere. The last hand has no links."""
-        payoffs = self.valuation.after(hands.endings)
+        payoffs, bounty = self.valuation.in_parts(hands.endings)
         shortfalls = np.zeros((*payoffs.shape[:2], 2))
         if links is not None:
             shortfalls[:, :, _PRUNED] = _goes_on(hands)
@@ -178,7 +188,11 @@ class Lookahead:
             link, seat = np.nonzero(np.arange(self.width) < left[:, None])
             cells = links.table[link], links.ending[link], links.seats[link, seat]
             payoffs[cells] = links.onward[link, seat]
-        return payoffs, shortfalls
+            if bounty is not None and hands.endings.heads_won is not None:
+                cash = self.valuation.cash_share * hands.endings.heads_won[cells]
+                payoffs[cells] += cash
+                bounty[cells] = cash + links.onward[link, self.width + seat]
+        return Payoffs(payoffs, bounty, shortfalls)
 
 
 def _goes_on(hands: Hands) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from icmstat._bounties import Bounties
 from icmstat._checks import (
     Floats,
     InputError,
@@ -22,7 +23,6 @@ from icmstat._checks import (
 )
 from icmstat._results import names_of
 from icmstat.decisions._blinds import Blinds
-from icmstat.decisions._table import Tables
 from icmstat.decisions._valuation import Valuation
 from icmstat.holdem._range import Range
 from icmstat.holdem._spot import MAX_SEATS
@@ -61,6 +61,7 @@ def push_fold(
     locked: Mapping[tuple[int, Sequence[int]], str | Range] | None = None,
     dead_button: bool = False,
     dead_small_blind: bool = False,
+    bounties: Bounties | None = None,
 ) -> PushFold:
     """Solve one hand in which every seat goes all-in or folds, up to three of them by choice.
 
@@ -104,6 +105,8 @@ def push_fold(
         Follow live rules in later hands: after the big blind busts, nobody posts the small blind.
     dead_small_blind : bool, default False
         Whether nobody posts the small blind in this hand.
+    bounties : Bounties, optional
+        The heads of a knockout tournament. Equities then include the bounty money.
 
     Returns
     -------
@@ -116,13 +119,14 @@ def push_fold(
     >>> round(spot.strategy(0).share, 2), round(spot.strategy(1, against=[0]).share, 2)
     (0.58, 0.37)
     """
-    table = _checked_table(stacks, big_blind, dead_small_blind)
+    chips = _checked_stacks(stacks, big_blind)
+    valuation = Valuation.checked(len(chips), prizes, others, model, bounties)
+    table, workers = valuation.seat(chips, not dead_small_blind), as_workers(workers)
     depth = math.inf if depth == math.inf else as_count(depth, "depth", least=0, most=MAX_DEPTH)
     tolerance = as_probability(tolerance, "tolerance")
     max_iterations = as_count(max_iterations, "max_iterations", most=MAX_ITERATIONS)
     prune = as_probability(prune, "prune") if as_number(prune, "prune") else 0.0
     levels = _levels(Blinds(small_blind, big_blind, ante, big_blind_ante), next_blinds)
-    valuation, workers = Valuation.checked(table.seats, prizes, others, model), as_workers(workers)
     if not is_playable(table.seats, table.post(levels[0]).committed.sum()):
         raise InputError(f"the blinds and antes put more than {MAX_ALL_IN} seats all-in")
     hand = Hands(table, levels[0])
@@ -139,7 +143,7 @@ def push_fold(
     blinds = (levels + levels[-1:] * hands_ahead)[: hands_ahead + 1]
     lookahead = Lookahead(ending, blinds, target, prune, bool(dead_button), table.seats)
     lookahead.check_affordable(hand)
-    payoffs, shortfalls = lookahead.payoffs(hand, workers, progress)
+    payoffs, bounty, shortfalls = lookahead.payoffs(hand, workers, progress)
     aim = Aim("fine", target / _SHOWN_MARGIN, max_iterations, _SHOWN_MARGIN, SETTLED_DRIFT / 2)
     solved = hand.solve(payoffs, aim, start)
     solution = _tidied(hand, payoffs, solved, target)
@@ -170,10 +174,12 @@ def push_fold(
         error_bound=bound,
         drift=solved.drift.item(),
         locked=tuple(locks),
+        bounty_equity=None if bounty is None else solution.mean(bounty)[0],
+        _bounties=valuation.report(table),
     )
 
 
-def _checked_table(stacks: ArrayLike, big_blind: float, dead_small_blind: bool) -> Tables:
+def _checked_stacks(stacks: ArrayLike, big_blind: float) -> Floats:
     chips = as_stacks(stacks).copy()
     if not 2 <= len(chips) <= MAX_SEATS:
         raise InputError(
@@ -185,7 +191,7 @@ def _checked_table(stacks: ArrayLike, big_blind: float, dead_small_blind: bool) 
     if chips.max() < as_number(big_blind, "big_blind", positive=True):
         message = "every stack is below the big blind; are both in the same unit?"
         warnings.warn(message, InputWarning, stacklevel=3)
-    return Tables.first(chips, not dead_small_blind)
+    return chips
 
 
 def _levels(first: Blinds, following: Any) -> list[Blinds]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from icmstat._bounties import BountyReport, bounty_facts, bounty_line
 from icmstat._checks import Floats, InputError
 from icmstat._results import Result
 from icmstat.decisions._blinds import positions
@@ -61,6 +62,8 @@ class PushFold(Result):
         share of all hands.
     locked : tuple of (int, tuple of int)
         The turns whose ranges were given. `exploitability` leaves them out.
+    bounty_equity : ndarray of shape (seats,) or None
+        With bounties, the part of `equity` that is bounty money.
     """
 
     stacks: Floats
@@ -79,6 +82,8 @@ class PushFold(Result):
     error_bound: float = 0.0
     drift: float = 0.0
     locked: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    bounty_equity: Floats | None = None
+    _bounties: BountyReport | None = field(default=None, repr=False)
 
     _formats = {"push": ".1%", "share": ".1%"}
 
@@ -91,6 +96,11 @@ class PushFold(Result):
     def settled(self) -> bool:
         """Whether more work would leave every such range within a point of where it is."""
         return self.drift <= SETTLED_DRIFT
+
+    @property
+    def heads_in_chips(self) -> Floats | None:
+        """With bounties, the cash for knocking out each seat, in chips at the average rate."""
+        return self._bounties.heads_in_chips if self._bounties else None
 
     def strategy(self, seat: int, against: Iterable[int] = ()) -> Range:
         """Return the hands that a seat goes all-in with.
@@ -156,7 +166,7 @@ class PushFold(Result):
         ends = (node is None or self._hand.modes[0, node] == MUST for node in forced)
         openers = next((seat + 1 for seat, is_forced in enumerate(ends) if is_forced), last)
         opening = [self.strategy(seat) for seat in range(openers)]
-        return {
+        columns = {
             "seat": list(self.positions),
             **({"player": list(self.names)} if self.names else {}),
             "stack": self.stacks,
@@ -165,6 +175,12 @@ class PushFold(Result):
             "push": [hands.share for hands in opening] + [None] * (last + 1 - openers),
             "range": [*map(str, opening)] + [""] * (last + 1 - openers),
         }
+        return columns | self._bounty_columns()
+
+    def _bounty_columns(self) -> dict[str, Any]:
+        if self._bounties is None or self.bounty_equity is None:
+            return {}
+        return self._bounties.columns(self.equity, self.bounty_equity)
 
     def summary(self) -> str:
         valued = (
@@ -196,7 +212,7 @@ class PushFold(Result):
             text += f"\nPruning cut the look-ahead short with a chance of {self.pruned:.2%}."
         if self.unsolved:
             text += f"\nA later hand missed the tolerance with a chance of {self.unsolved:.2%}."
-        return text + caveat(self.error_bound)
+        return text + caveat(self.error_bound) + bounty_line(self._bounties)
 
     def _in_words(self, seat: int, against: tuple[int, ...]) -> str:
         rivals = " and ".join(self.positions[each] for each in against)
@@ -221,7 +237,10 @@ class PushFold(Result):
 
     def _tables(self) -> dict[str, dict[str, Any]]:
         """The overcalls are many, and are left to JSON output and ``strategy``."""
-        tables = {"": self.to_dict()}
+        bounties = self._bounty_columns()
+        tables = {"": {name: each for name, each in self.to_dict().items() if name not in bounties}}
+        if bounties:
+            tables["Bounties"] = {"seat": list(self.positions)} | bounties
         if calls := self._replies(self._chief_decisions()):
             tables["Calls"] = {name: [call[name] for call in calls] for name in calls[0]}
         return tables
@@ -238,6 +257,7 @@ class PushFold(Result):
             "locked",
         )
         facts = {name: getattr(self, name) for name in names} | bound_facts(self.error_bound)
+        facts |= bounty_facts(self._bounties)
         return (
             facts
             | {"calls": self._replies(self.decisions())}

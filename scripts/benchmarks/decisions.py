@@ -26,6 +26,10 @@ def push_fold(options: Namespace) -> None:
         case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
         report(case, best_time(ours), best_time(baseline), 20)
 
+    heads = icmstat.Bounties(np.arange(1, 7))
+    with_heads, without = (best_time(partial(solve, STACKS[:6], bounties=b)) for b in (heads, None))
+    report("6 seats with bounties; without", with_heads, without, 1 / 1.2)
+
     cases = [(seats, depth) for seats in range(3, 10) for depth in range(3)] + [(4, 4), (4, 6)]
     for seats, depth in cases:
         results = []

@@ -170,6 +170,7 @@ def played_to_the_end(
     obstacles = {
         f"takes up to {MAX_PLAYERS} players, not {table.seats}": table.seats > MAX_PLAYERS,
         "takes no players at other tables": static.elsewhere,
+        "takes no bounties": static.bounties,
         "takes one level of next_blinds at most": len(set(levels[1:])) > 1,
         "has no dead button for four players": dead_button and table.seats == MAX_PLAYERS,
         "takes the players to be equally skilled": static.field

@@ -50,9 +50,7 @@ def solve_stage(
     for sweep in range(_MOST_SWEEPS):
         show(sweep / _MOST_SWEEPS)
         is_rough = sweep < _ROUGH_SWEEPS
-        aim = Aim(
-            "rough" if is_rough else "medium", gain, _MOST_ITERATIONS, warm=sweep > 0
-        )
+        aim = Aim("rough" if is_rough else "medium", gain, _MOST_ITERATIONS, warm=sweep > 0)
         solutions = stage.solve(stage.payoffs(sure, assumed), aim, strategies)
         found = stage.evaluator(solutions)(stage.mean(solutions, sure) - static, found)
         strategies = [each.strategies for each in solutions]

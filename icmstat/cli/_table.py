@@ -1,0 +1,213 @@
+"""The flags that describe a table. A hand history may fill them in, and a flag overrides it."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
+
+import click
+import numpy as np
+from click.core import ParameterSource
+
+import icmstat
+from icmstat._checks import Floats, InputError, InputWarning, quote
+from icmstat._results import names_of
+from icmstat.cli._inputs import Inputs
+from icmstat.cli._options import AMOUNT, PRIZES_HELP, STACKS_HELP, Decorator, gather, input_options
+from icmstat.decisions._blinds import seat_called
+from icmstat.io.histories._read import one_hand
+
+_TABLE = {
+    "stacks": click.option("--stacks", help=STACKS_HELP),
+    "prizes": click.option("--prizes", help=PRIZES_HELP),
+    "history": click.option(
+        "--history", metavar="FILE", help="Take the table from a hand history."
+    ),
+    "hand_number": click.option(
+        "--hand-number", metavar="N", help="Its id, or its place in the file. [default: the last]"
+    ),
+    "inputs": input_options,
+}
+_BOUNTIES = {
+    "bounties": click.option(
+        "--bounties", help="The heads: a list, a file with a Bounty column, or 'none'."
+    ),
+    "cash_share": click.option(
+        "--cash-share", type=float, help="Of a head; 1 in a regular knockout. [default: 0.5]"
+    ),
+}
+_OTHER_TABLES = {
+    "others": click.option("--others", help="Stacks at other tables: a list or a file."),
+    "players": click.option("--players", type=AMOUNT, help="All left, to estimate the rest."),
+    "average": click.option("--average", type=AMOUNT, help="Their average stack."),
+    "bounties_elsewhere": click.option(
+        "--bounties-elsewhere", type=AMOUNT, help="The total of the heads at other tables."
+    ),
+    "average_bounty": click.option("--average-bounty", type=AMOUNT, help="Or their average."),
+}
+_BLINDS = {
+    "blinds": click.option("--blinds", help="As in 50/100. The last two stacks post them."),
+    "ante": click.option("--ante", type=AMOUNT, default=0.0, help="Paid by every seat."),
+    "big_blind_ante": click.option(
+        "--big-blind-ante", type=AMOUNT, default=0.0, help="Paid by the big blind alone."
+    ),
+    "dead_small_blind": click.option("--dead-small-blind", is_flag=True, help="Nobody posts it."),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    stacks: Floats
+    prizes: Any  # None where chips are the value
+    others: Floats
+    bounties: icmstat.Bounties | None
+    blinds: dict[str, Any]  # as push_fold takes them
+
+    def seat(self, text: str, flag: str) -> int:
+        """A name comes before a seat number, since a player may be called 007."""
+        names, seats = [name.casefold() for name in names_of(self.stacks) or ()], len(self.stacks)
+        if names.count(text.casefold()) == 1:
+            return names.index(text.casefold())
+        by_position = seat_called(text, seats, not self.blinds["dead_small_blind"])
+        if (seat := {str(row + 1): row for row in range(seats)}.get(text, by_position)) is None:
+            raise InputError(
+                f"{flag} {quote(text)} is not one name, a position or a row from 1 to {seats}"
+            )
+        return seat
+
+
+@dataclass(frozen=True)
+class TableFlags:
+    """A command that lacks a group of flags leaves them at these defaults."""
+
+    stacks: str | None
+    prizes: str | None
+    history: str | None
+    hand_number: str | None
+    inputs: Inputs
+    bounties: str | None = None
+    cash_share: float | None = None
+    others: str | None = None
+    players: Any = None
+    average: float | None = None
+    bounties_elsewhere: float | None = None
+    average_bounty: float | None = None
+    blinds: str | None = None
+    ante: float = 0.0
+    big_blind_ante: float = 0.0
+    dead_small_blind: bool = False
+
+    def one_hand(self, *, needs_prizes: bool = True) -> Table:
+        """Read a table, with the other tables apart."""
+        if self.hand_number is not None and self.history is None:
+            raise InputError("--hand-number needs --history")
+        hand = None if self.history is None else one_hand(self.history, self.hand_number)
+        if self.stacks is None and hand is None:
+            raise click.UsageError("Missing option '--stacks'. Or give a hand with --history.")
+        stacks = (
+            hand.stacks if hand and self.stacks is None else self.inputs.stacks(self.stacks or "")
+        )
+        others = self._others(stacks, hand)
+        prizes = hand and hand.prizes if self.prizes is None else self.inputs.prizes(self.prizes)
+        if prizes is None and needs_prizes:
+            raise click.UsageError("Missing option '--prizes'.")
+        players, can_add = len(stacks) + len(others), _has_flag("players")
+        if (
+            self.prizes is not None
+            and prizes is not None
+            and len(prizes) > players
+            and (hand or can_add)
+        ):
+            advice = "give --players and --average" if can_add else "list them all in --stacks"
+            _warn(
+                f"{len(prizes):,} places are paid, but only {players:,} players are counted; "
+                f"if more are left, {advice}"
+            )
+        bounties = self._bounties(stacks, hand, len(others), prizes is not None)
+        return Table(stacks, prizes, others, bounties, self._blinds(hand))
+
+    def whole_field(self, *, needs_prizes: bool = True) -> Table:
+        """Read a table, with any other tables of its history after it."""
+        table = self.one_hand(needs_prizes=needs_prizes)
+        if not len(table.others):
+            return table
+        stacks = np.append(table.stacks, table.others).view(icmstat.Stacks)
+        if names := names_of(table.stacks):
+            stacks.names = [*names, *map(str, range(len(names) + 1, len(stacks) + 1))]
+        return replace(table, stacks=stacks, others=np.empty(0))
+
+    def _others(self, stacks: Floats, hand: icmstat.Hand | None) -> Floats:
+        others = self.inputs.more_stacks(self.others, "--others")
+        if (self.players is None) != (self.average is None):
+            raise InputError("--players and --average go together")
+        if self.average is None:
+            return hand.others if hand and self.others is None else others
+        known = np.append(stacks[stacks > 0], others)
+        field = icmstat.fields.estimate(self.players, self.players * self.average, known=known)
+        return field[len(known) - len(others) :]
+
+    def _blinds(self, hand: icmstat.Hand | None) -> dict[str, Any]:
+        names = "small_blind", "big_blind", "ante", "big_blind_ante", "dead_small_blind"
+        blinds = {name: getattr(hand, name, 0.0) for name in names}
+        blinds |= {
+            name: getattr(self, name) for name in names[2:] if hand is None or _is_given(name)
+        }
+        if self.blinds:
+            if len(amounts := self.inputs.amounts(self.blinds, "--blinds")) != 2:
+                raise InputError(
+                    f"--blinds takes the small and the big, as in 50/100; not {quote(self.blinds)}"
+                )
+            blinds["small_blind"], blinds["big_blind"] = amounts
+        return blinds
+
+    def _bounties(
+        self, stacks: Floats, hand: icmstat.Hand | None, others: int, has_prizes: bool
+    ) -> icmstat.Bounties | None:
+        recorded, in_sheet = hand and hand.bounties, getattr(stacks, "bounties", None)
+        if self.bounties is not None and self.bounties.lower() == "none":
+            return None
+        if self.bounties is None and not (recorded and has_prizes and _has_flag("bounties")):
+            if recorded or in_sheet is not None:
+                self._say_they_go_unused(bool(recorded))
+            elif (self.cash_share, self.bounties_elsewhere, self.average_bounty) != (None,) * 3:
+                raise InputError("there are no heads for the other bounty flags; give --bounties")
+            return None
+        base = recorded or icmstat.Bounties([])
+        heads = base.heads if self.bounties is None else self.inputs.heads(self.bounties, stacks)
+        if self.bounties_elsewhere is not None and self.average_bounty is not None:
+            raise InputError("give one of --bounties-elsewhere and --average-bounty")
+        elsewhere = (
+            self.bounties_elsewhere if self.average_bounty is None else self.average_bounty * others
+        )
+        if elsewhere is None and hand and len(hand.others):
+            elsewhere = base.elsewhere * others / len(hand.others)
+        if elsewhere is None and others:
+            _warn("no bounties are counted at other tables; give --average-bounty")
+        cash_share = base.cash_share if self.cash_share is None else self.cash_share
+        return icmstat.Bounties(heads, cash_share=cash_share, elsewhere=elsewhere or 0)
+
+    def _say_they_go_unused(self, in_history: bool) -> None:
+        advice = "this command does not count them"
+        if _has_flag("bounties"):
+            flag = "--prizes" if in_history else f"--bounties {self.stacks}"
+            advice = f"they are not counted without {flag}"
+        _warn(f"{self.history if in_history else self.stacks} holds bounties, but {advice}")
+
+
+def table_options(*, bounties: bool = False, one_hand: bool = False) -> Decorator:
+    """Pass a command its ``TableFlags`` as ``flags``."""
+    groups = (
+        _TABLE | (_OTHER_TABLES | _BLINDS if one_hand else {}) | (_BOUNTIES if bounties else {})
+    )
+    return gather("flags", TableFlags, **groups)
+
+
+def _has_flag(name: str) -> bool:
+    return name in click.get_current_context().params
+
+
+def _is_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=1)
