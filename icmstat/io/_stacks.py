@@ -105,11 +105,9 @@ def _heads(sheet: Sheet, rows: Sequence[Row], decimal: str | None) -> list[float
     if not columns:
         return None
     cells = [sheet.cell(row, columns[0]) for row in rows]
+    cells = [each if each.text.strip("-–—") else each._replace(text="0") for each in cells]
     try:
-        heads = parse_amounts(
-            [each._replace(text=each.text.strip("-–—") and each.text or "0") for each in cells],
-            decimal,
-        )
+        heads = parse_amounts(cells, decimal)
     except InputError as error:
         # The stacks are good, and may be all that is wanted.
         warnings.warn(f"{error}, so the bounties are not read", InputWarning, stacklevel=3)

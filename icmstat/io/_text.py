@@ -44,13 +44,13 @@ def decode(content: bytes) -> str:
     data = content.removesuffix(b"\n") if len(content) % 2 else content
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     # partypoker ends a file with a NUL.
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").removesuffix("\0")
 
 
 def text_of(content: bytes, path: str | os.PathLike[str]) -> tuple[str, str]:
     """Return what to call the file, and its text."""
     name = "standard input" if path == "-" else os.fspath(path)
-    if "\0" in (text := decode(content)) or (not text and b"\0\0" in content):
+    if "\0" in (text := decode(content)):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or cp1252; save it as CSV")
     if not text or text.isspace():
         raise InputError(f"{name} is empty")

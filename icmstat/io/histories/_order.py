@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from icmstat._checks import InputError, quote
+from icmstat.io.histories._sites import Site
 
 
 class Seat(NamedTuple):
@@ -21,14 +22,24 @@ class Posts(NamedTuple):
 
 
 def order_of_play(
-    seats: list[Seat], button: int, posts: Posts, actors: list[str], *, blinds_shown: bool
+    seats: list[Seat], button: int, posts: Posts, actors: list[str], site: Site, small_blind: float
 ) -> tuple[list[Seat], bool]:
     """Return those dealt in, with the big blind last, and whether the small blind is dead.
 
     ``actors`` are the players in the order of their first actions.
     """
-    ring = sorted(seats, key=lambda seat: (seat.number <= button, seat.number))
-    ring = _dealt_in(ring, posts, actors)
+    ring = _dealt_in(after_button(seats, button), posts, actors)
+    blinds_shown = bool(posts.small or posts.big) or not site.may_omit_blinds
+    # Where no post shows it, a newcomer is known by being passed over in the small blind.
+    while not blinds_shown and len(ring) > 2 and _passed_over(ring, posts, actors, small_blind):
+        del ring[0]
+    if (
+        site.button_may_lag
+        and len(ring) > 2
+        and ring[1].name in posts.small
+        and ring[0].name in actors
+    ):
+        ring.append(ring.pop(0))
     if len(ring) < 2:
         raise InputError("fewer than two players are dealt in")
     if len(posts.small) > 1 or len(posts.big) > 1:
@@ -50,6 +61,16 @@ def order_of_play(
     if actors != [seat.name for seat in order if seat.name in actors]:
         raise InputError("the players do not act in the order that the button and blinds imply")
     return order, dead
+
+
+def after_button(seats: list[Seat], button: int) -> list[Seat]:
+    return sorted(seats, key=lambda seat: (seat.number <= button, seat.number))
+
+
+def _passed_over(ring: list[Seat], posts: Posts, actors: list[str], small_blind: float) -> bool:
+    first, second = ring[:2]
+    has_chips = first.stack > posts.antes.get(first.name, 0) + small_blind
+    return has_chips and first.name not in actors and second.name in actors
 
 
 def _dealt_in(ring: list[Seat], posts: Posts, actors: list[str]) -> list[Seat]:

@@ -10,7 +10,7 @@ from icmstat._checks import MAX_AMOUNT, InputError, quote
 from icmstat.io._named import named_stacks
 from icmstat.io.histories import _sites
 from icmstat.io.histories._hand import Hand
-from icmstat.io.histories._order import Posts, Seat, order_of_play
+from icmstat.io.histories._order import Posts, Seat, after_button, order_of_play
 from icmstat.io.histories._sites import Site
 
 _DIGITS = re.compile(r"(\d+|[1-9]\d{0,2}(?:[,.' \xa0\u202f]\d{3})+)(?:[.,](\d\d?))?")
@@ -32,18 +32,17 @@ def parse_hand(text: str, site: Site, number: str, line: int) -> Hand:
     before = text[:deal]
 
     seats, waiting = _read_seats(before, site)
-    names = {seat.name for seat in seats}
-    posts = _read_posts(before, site, names)
-    acting = dict.fromkeys(site.action.findall(text, deal, end))
-    actors = [name for name in acting if name in names]
-    small, big, ante = _read_level(before, site, posts)
-    blinds_shown = bool(posts.small or posts.big) or not site.may_omit_blinds
-    if not blinds_shown and not actors and deal == end:
-        raise InputError("it ends before the blinds are posted")
-    if not blinds_shown and _sites.NO_SMALL_BLIND in text[:end] and seats:
-        first = min(seats, key=lambda seat: (seat.number <= int(button[1]), seat.number))
-        posts.big[first.name] = min(big, first.stack - posts.antes.get(first.name, 0))
-    order, dead = order_of_play(seats, int(button[1]), posts, actors, blinds_shown=blinds_shown)
+    chips = {seat.name: seat.stack for seat in seats}
+    posts = _read_posts(before, site, chips)
+    actors = _read_actors(text[deal:end], site, chips)
+    small, big, ante = _read_level(before, site, posts, chips)
+    if site.may_omit_blinds and seats and not (posts.small or posts.big):
+        if deal == end:
+            raise InputError("it ends before the cards are dealt")
+        if _sites.NO_SMALL_BLIND in text[:end]:
+            first = after_button(seats, int(button[1]))[0]
+            posts.big[first.name] = min(big, first.stack - posts.antes.get(first.name, 0))
+    order, dead = order_of_play(seats, int(button[1]), posts, actors, site, small)
     ante, big_blind_ante = _check_posts(order, posts, small, big, ante)
 
     waiting += [seat for seat in seats if seat not in order]
@@ -56,10 +55,20 @@ def parse_hand(text: str, site: Site, number: str, line: int) -> Hand:
         [seat.name for seat in order],
         bounties.heads if bounties else None,
     )
-    others = np.array([seat.stack for seat in waiting])
     return Hand(
-        stacks, small, big, ante, big_blind_ante, dead, bounties, None, others, site.name, number, line
-    )  # fmt: skip
+        stacks=stacks,
+        small_blind=small,
+        big_blind=big,
+        ante=ante,
+        big_blind_ante=big_blind_ante,
+        dead_small_blind=dead,
+        bounties=bounties,
+        prizes=None,
+        others=np.array([seat.stack for seat in waiting]),
+        site=site.name,
+        number=number,
+        line=line,
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -91,13 +100,13 @@ def _read_seats(text: str, site: Site) -> tuple[list[Seat], list[Seat]]:
     return seats, waiting
 
 
-def _read_posts(text: str, site: Site, names: set[str]) -> Posts:
+def _read_posts(text: str, site: Site, chips: dict[str, float]) -> Posts:
     posts = Posts({}, {}, {})
     by_kind = dict(zip(("ante", "small blind", "big blind"), posts, strict=True))
     for name, kind, amount in site.post.findall(text):
         if kind not in by_kind:
             raise InputError(f"{quote(name)} posts a {kind}")
-        if name not in names:
+        if name not in chips:
             raise InputError(f"{quote(name)} posts the {kind}, but has no seat in the hand")
         if name in by_kind[kind]:
             raise InputError(f"{quote(name)} posts the {kind} twice")
@@ -105,16 +114,37 @@ def _read_posts(text: str, site: Site, names: set[str]) -> Posts:
     return posts
 
 
-def _read_level(text: str, site: Site, posts: Posts) -> tuple[float, float, float]:
+def _read_actors(text: str, site: Site, chips: dict[str, float]) -> list[str]:
+    """List the players in the order of their first actions."""
+    actions = [action for action in site.action.findall(text) if action[0] in chips]
+    for name, called in actions:
+        if called and _amount(called) > chips[name]:
+            raise InputError(f"{quote(name)} calls more than a stack of {chips[name]:,.10g}")
+    return list(dict.fromkeys(name for name, _ in actions))
+
+
+def _read_level(
+    text: str, site: Site, posts: Posts, chips: dict[str, float]
+) -> tuple[float, float, float]:
     """Return the small blind, the big blind and the ante, which most sites show only as posted."""
+    ante = max(posts.antes.values(), default=0.0)
+    in_full = [
+        amount
+        for name, amount in [*posts.small.items(), *posts.big.items()]
+        if amount + posts.antes.get(name, 0) < chips[name]
+    ]
+    both_posted = len(in_full) == 2 and 0 < in_full[0] <= in_full[1]
     if not (levels := list(site.level.finditer(text))):
+        if both_posted:
+            return in_full[0], in_full[1], ante
         raise InputError("no line gives the level's blinds")
     level = levels[-1].groupdict()
     small, big = _amount(level["small"]), _amount(level["big"])
     if not 0 < small <= big:
         raise InputError(f"the blinds are given as {small:,.10g}/{big:,.10g}")
-    ante = _amount(level["ante"]) if level.get("ante") else max(posts.antes.values(), default=0.0)
-    return small, big, ante
+    if site.level_may_be_next and both_posted and in_full[0] < small and in_full[1] < big:
+        return in_full[0], in_full[1], ante
+    return small, big, _amount(level["ante"]) if level.get("ante") else ante
 
 
 def _check_posts(

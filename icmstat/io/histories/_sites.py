@@ -12,11 +12,12 @@ _STACK = rf"(?P<stack>{_MONEY})"
 _AMOUNT = rf"(?P<amount>{_MONEY})"
 _BOUNTY = rf"(?:, (?P<bounty>{_MONEY}) bounty)?"
 _KIND = r"(?P<kind>ante|small blind|big blind|straddle)"
-_VERB = r"(?:folds|checks|calls|bets|raises|is all-In|allin)\b"
+_VERB = rf"(?:calls [\[(]?{_AMOUNT}|(?:folds|checks|calls|bets|raises|is all-In|allin)\b)"
+_WAITING = "will be allowed to play after the button"
 
 BUTTON = re.compile(r"Seat #?(\d{1,2}) is the button")
 SEAT = re.compile(r"^Seat (\d{1,2}): (.*)", re.MULTILINE)
-NOT_DEALT_IN = re.compile(r"out of hand|will be allowed to play after the button")
+NOT_DEALT_IN = re.compile(f"out of hand|{_WAITING}")
 NO_SMALL_BLIND = "There is no Small Blind"
 DEAL = re.compile(
     r"\*\*\* (?:HOLE CARDS|PRE-FLOP) \*\*\*|\*\* Dealing down cards| received (?:a )?card"
@@ -34,8 +35,10 @@ class Site(NamedTuple):
     level: re.Pattern[str]  # small, big and perhaps ante; the last before the deal counts
     seat: re.Pattern[str]  # what follows "Seat 1: ": name, stack and perhaps bounty
     post: re.Pattern[str]  # name, kind and amount
-    action: re.Pattern[str]  # name
-    may_omit_blinds: bool
+    action: re.Pattern[str]  # name, and the amount of a call
+    may_omit_blinds: bool = False  # no line says who posted them
+    level_may_be_next: bool = False  # as the level changes, the header is ahead of the posts
+    button_may_lag: bool = False  # a newcomer on the button's left plays as the button
 
 
 def _site(
@@ -48,11 +51,19 @@ def _site(
     seat: str,
     post: str,
     action: str = rf"{NAME} {_VERB}",
-    may_omit_blinds: bool = False,
+    **habits: bool,
 ) -> Site:
-    patterns = tournament, no_limit_holdem, level, seat, rf"^{post} *$", f"^{action}"
-    compiled = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
-    return Site(name, header, *compiled, may_omit_blinds)  # type: ignore[call-arg,arg-type]
+    return Site(
+        name,
+        header,
+        re.compile(tournament),
+        re.compile(no_limit_holdem),
+        re.compile(level, re.MULTILINE),
+        re.compile(seat),
+        re.compile(rf"^{post} *$", re.MULTILINE),
+        re.compile(f"^{action}", re.MULTILINE),
+        **habits,
+    )
 
 
 _STARS_SEAT = rf"{NAME} \({_STACK} in chips{_BOUNTY}\)(?: is sitting out| out of hand.*)*"
@@ -62,7 +73,7 @@ _STARS_GAME = r"(?<!6\+ )Hold'em No Limit\)? {1,9}[-(]"
 SITES = (
     _site(
         "PokerStars",
-        header=r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #(\d+)",
+        header=r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #(\d+):",
         no_limit_holdem=_STARS_GAME,
         level=rf"\({_BLINDS}\) - \d{{4}}",
         seat=_STARS_SEAT,
@@ -71,12 +82,13 @@ SITES = (
     ),
     _site(
         "GGPoker",
-        header=r"Poker Hand #(\w+)",
+        header=r"Poker(?<!\w Poker) Hand #(\w+):",
         no_limit_holdem=_STARS_GAME,
         level=rf"Level ?\d+ ?\({_BLINDS}(?:\((?P<ante>{_MONEY})\))?\)",
         seat=_STARS_SEAT,
         post=_STARS_POST,
         action=rf"{NAME}: {_VERB}",
+        level_may_be_next=True,
     ),
     _site(
         "Winamax",
@@ -89,15 +101,16 @@ SITES = (
     ),
     _site(
         "888",
-        header=r"\*{5} \S.{0,30}? Hand History for Game (\d+)",
+        header=r"\*\*\*\*\* \S.{0,30}? Hand History for Game (\d+)",
         no_limit_holdem="Blinds No Limit Holdem",
         level=rf"^{_BLINDS} Blinds",
         seat=rf"{NAME} \( {_STACK} \)",
         post=rf"{NAME} posts {_KIND} \[{_AMOUNT}\]",
+        button_may_lag=True,
     ),
     _site(
         "partypoker",
-        header=r"\*{5} Hand History [Ff]or Game (\w+)",
+        header=r"\*\*\*\*\* Hand History [Ff]or Game (\w+)",
         tournament=r"Trny:|Tourney | Buy-in ",
         no_limit_holdem=r"\bNL Texas Hold'?em|Texas Hold'?em Game Table \(NL\)",
         level=rf"(?:Blinds(?:-Antes)?\(|^){_BLINDS}(?: -(?P<ante>{_MONEY}))?(?:\)| Tourney)",
@@ -107,25 +120,24 @@ SITES = (
     ),
     _site(
         "WPN",
-        header=r"Game Hand #(\d+)",
+        header=r"Game Hand #(\d+) - ",
         no_limit_holdem=r" - Holdem ?\(No Limit\)",
         level=rf"Level \d+ \({_BLINDS}\)",
-        seat=rf"{NAME} (?:\({_STACK}\)(?: is sitting out)?|will be allowed to play after the button)",
+        seat=rf"{NAME} (?:\({_STACK}\)(?: is sitting out)?|{_WAITING})",
         post=rf"{NAME} posts (?:the )?{_KIND} {_AMOUNT}(?: and is all-in)?",
     ),
     _site(
         "WPN",
-        header=r"Game ID: (\d+)",
+        header=r"Game ID: (\d+) [\d.]{1,20}/",
         # This older layout has no word for a tournament, but a cash table has a name of its own.
         tournament=r", Table \d+ \(|/\d+  \(",
         no_limit_holdem=r"\(Hold'em\)",
-        level=rf"Game ID: \d+ (?P<small>[\d.]{{1,20}})/(?P<big>[\d.]{{1,20}}) ",
+        level=r"Game ID: \d+ (?P<small>[\d.]{1,20})/(?P<big>[\d.]{1,20}) ",
         seat=rf"{NAME} \({_STACK}\)\.",
         post=rf"Player {NAME} (?:has |posts )?{_KIND} \({_AMOUNT}\)",
         action=rf"Player {NAME} {_VERB}",
     ),
 )
-# The group that matched is the site's position, from 1.
-HEADER = re.compile(
-    rf"^[\ufeff ]{{0,9}}(?:{'|'.join(site.header for site in SITES)})", re.MULTILINE
-)
+# The group that matched is the site's position, from 1. A header may start in the middle of a
+# line, after a hand that was cut short.
+HEADER = re.compile("|".join(site.header for site in SITES))
