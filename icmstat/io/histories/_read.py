@@ -133,7 +133,7 @@ def _entries(text: str, name: str) -> Iterator[_Entry]:
                 "first line, or read seat lines alone with --stacks (read_stacks)"
             )
         start, end = header.start() if header else 0, following.start() if following else len(text)
-        starts = [(start, header)] if header else []
+        starts: list[tuple[int, re.Match[str] | None]] = [(start, header)] if header else []
         # A button beyond the hand's own belongs to a hand that has lost its header.
         starts += [(each.start(), None) for each in BUTTON.finditer(text, start, end)][
             len(starts) :

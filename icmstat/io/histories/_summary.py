@@ -22,7 +22,8 @@ def summary_prizes(text: str, name: str) -> list[Cell]:
     """Only PokerStars lists every place, and only once the tournament is over."""
     if len(_STARS.findall(text)) > 1:
         raise InputError(f"{name} holds several tournaments' summaries; keep one")
-    cells, percent, places = [], 0.0, 0
+    cells: list[Cell] = []
+    percent, places = 0.0, 0
     for number, line in enumerate(text.split("\n"), 1):
         if not (match := _PLACE.fullmatch(line)):
             continue
