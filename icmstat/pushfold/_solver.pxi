@@ -22,8 +22,12 @@ from icmstat.pushfold._overcalls cimport clear_overcalls, weigh_overcalls
 SIZES = {"hands": HANDS, "components": COMPONENTS}
 MODES = FREE, LOCKED, MUST
 
-# A chance of three-way pots at which stale values would mislead the learners.
-cdef double COMMON = 0.05
+cdef int EVERYONE = (1 << SEATS) - 1
+# Chances that a call is overcalled. At the first, stale values may mislead the learners, and at the
+# second they surely do.
+cdef double COMMON = 0.7, FORCED = 0.999
+# So many times, the gains may grow between two looks before stale values are taken to be the cause.
+cdef Py_ssize_t SETBACKS = 4
 # Iterations between two looks at the gains. A look costs about as much as one of them.
 cdef Py_ssize_t ROUND = 4
 # Overcalls are weighed afresh once the gains have fallen by this factor, or the iterations have
@@ -46,31 +50,33 @@ cdef struct Aim:
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void refresh(Game *game, float step) noexcept nogil:
+cdef void refresh(Game *game, int callers, float step) noexcept nogil:
+    """Weigh the overcalls behind `callers`, which has a bit for each seat."""
     cdef Py_ssize_t seat
     for seat in range(game.opener + 1, game.seats):
-        weigh_overcalls(game, seat, step)
+        if callers >> seat & 1:
+            weigh_overcalls(game, seat, step)
 
 
-cdef double three_way_chance(Game *game) noexcept nogil:
-    cdef double chance = 0
+cdef int often_overcalled(Game *game, double chance) noexcept nogil:
     cdef Py_ssize_t seat
+    cdef int callers = 0
     for seat in range(game.opener + 1, game.seats):
-        chance += game.pots[seat].reach * (1 - game.pots[seat].alone)
-    return chance
+        callers |= (1 - game.pots[seat].alone > chance) << seat
+    return callers
 
 
 @cython.callspec("ICM_VECTOR")
-cdef void iterate(Game *game, Learner *learners, Py_ssize_t iteration, bint eager) noexcept nogil:
+cdef void iterate(Game *game, Learner *learners, Py_ssize_t iteration, int eager) noexcept nogil:
+    """The overcalls behind the `eager` callers are weighed afresh before each side learns."""
     cdef Py_ssize_t seat
     if eager:
         face_opener(game, learners)
-        refresh(game, 0)
+        refresh(game, eager, 0)
     advise_opener(game, &learners[game.opener])
     learn(&learners[game.opener], iteration)
     face_opener(game, learners)
-    if eager:
-        refresh(game, 0)
+    refresh(game, eager, 0)
     advise_callers(game, learners)
     for seat in range(game.opener + 1, game.seats):
         learn(&learners[seat], iteration)
@@ -91,7 +97,7 @@ cdef double measure(Game *game, Learner *learners, bint in_full, float step) noe
     face_callers(game, learners)
     game.chances[game.first_outcome[node_of(game, me, me)]] = face_opener(game, learners)
     if in_full:
-        refresh(game, step)
+        refresh(game, EVERYONE, step)
     for seat in range(me + 1, game.seats):
         for i in range(3):
             game.chances[game.first_outcome[node_of(game, seat, seat)] + i] = (
@@ -110,7 +116,7 @@ cdef double measure(Game *game, Learner *learners, bint in_full, float step) noe
 
 @cython.callspec("ICM_VECTOR")
 cdef void play_round(
-    Game *game, Learner *learners, Py_ssize_t done, Py_ssize_t count, bint eager
+    Game *game, Learner *learners, Py_ssize_t done, Py_ssize_t count, int eager
 ) noexcept nogil:
     cdef Py_ssize_t seat, iteration
     for seat in range(game.opener, game.seats):
@@ -147,10 +153,10 @@ cdef double drift_since(Game *game, Learner *learners, double *shares, bint note
 
 cdef double solve_subgame(Game *game, Learner *learners, Aim aim, checkpoint) except -1 nogil:
     """Solve what follows when `game.opener` is first in. Return how far the ranges still drift."""
-    cdef Py_ssize_t iteration = 0, count, measured = 0, due = 0, noted = 0
+    cdef Py_ssize_t iteration = 0, count, measured = 0, due = 0, noted = 0, setbacks = 0
     cdef double gain = INFINITY, earlier_gain, drift
     cdef double[SEATS] older, newer  # the ranges' shares at the last two doublings of the work
-    cdef bint eager = False
+    cdef int eager = 0
     seat_learners(game, learners)
     if (aim.warm or not aim.most_iterations) and (
         measure(game, learners, True, 0) <= aim.gain or not aim.most_iterations
@@ -179,9 +185,11 @@ cdef double solve_subgame(Game *game, Learner *learners, Aim aim, checkpoint) ex
             drift <= aim.drift and gain <= aim.gain * (aim.relief if iteration >= PATIENCE else 1)
         ):
             return drift
-        if measured > 1 and gain > aim.gain:
-            eager |= three_way_chance(game) > COMMON or gain > max(earlier_gain, STALE * aim.gain)
-        due = 0 if eager else min(STALE // 2 * iteration, aim.most_iterations)
+        setbacks += gain > max(earlier_gain, aim.gain)
+        if setbacks > SETBACKS and gain > aim.gain * aim.relief:
+            eager = EVERYONE
+        eager |= often_overcalled(game, COMMON if setbacks > 1 else FORCED)
+        due = 0 if eager or setbacks else min(STALE // 2 * iteration, aim.most_iterations)
 
 
 cdef void note_advantages(Game *game, Learner *learners) noexcept nogil:

@@ -55,6 +55,7 @@ def test_four_players_with_antes_agree_with_real_cards():
 
 def test_exploitability_sees_strategies_that_are_poor(monkeypatch):
     monkeypatch.setattr(_sweeps, "_MOST_ITERATIONS", 1)
+    monkeypatch.setattr(_sweeps, "_MOST_SWEEPS", 6)
     with pytest.warns(icmstat.InputWarning, match="no equilibrium"):
         game = icmstat.endgame(2, 12_000, [1], **BLINDS)
     assert game.exploitability > 0.01

@@ -50,7 +50,9 @@ def solve_stage(
     for sweep in range(_MOST_SWEEPS):
         show(sweep / _MOST_SWEEPS)
         is_rough = sweep < _ROUGH_SWEEPS
-        aim = Aim("rough" if is_rough else "medium", gain, _MOST_ITERATIONS, warm=sweep > 0)
+        # By the later sweeps few tables are left to solve, and those are the hard ones.
+        iterations = _MOST_ITERATIONS * (1 if sweep <= _ROUGH_SWEEPS + 2 else 4)
+        aim = Aim("rough" if is_rough else "medium", gain, iterations, warm=sweep > 0)
         solutions = stage.solve(stage.payoffs(sure, assumed), aim, strategies)
         found = stage.evaluator(solutions)(stage.mean(solutions, sure) - static, found)
         strategies = [each.strategies for each in solutions]
