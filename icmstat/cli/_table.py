@@ -107,7 +107,8 @@ class TableFlags:
             hand.stacks if hand and self.stacks is None else self.inputs.stacks(self.stacks or "")
         )
         others = self._others(stacks, hand)
-        prizes = hand and hand.prizes if self.prizes is None else self.inputs.prizes(self.prizes)
+        recorded = hand.prizes if hand else None
+        prizes = recorded if self.prizes is None else self.inputs.prizes(self.prizes)
         if prizes is None and needs_prizes:
             raise click.UsageError("Missing option '--prizes'.")
         players, can_add = len(stacks) + len(others), _has_flag("players")
@@ -178,8 +179,8 @@ class TableFlags:
         elsewhere = (
             self.bounties_elsewhere if self.average_bounty is None else self.average_bounty * others
         )
-        if elsewhere is None and hand and len(hand.others):
-            elsewhere = base.elsewhere * others / len(hand.others)
+        if elsewhere is None and recorded and hand and others == len(hand.others):
+            elsewhere = base.elsewhere
         if elsewhere is None and others:
             _warn("no bounties are counted at other tables; give --average-bounty")
         cash_share = base.cash_share if self.cash_share is None else self.cash_share

@@ -47,9 +47,10 @@ class _Equities(Result):
         return columns
 
     def _bounties(self) -> BountyReport | None:
-        table = self.table
+        if (table := self.table).bounties is None:
+            return None
         prizes = float(table.prizes[: len(table.stacks)].sum())
-        return table.bounties and report_on(table.bounties, float(table.stacks.sum()), prizes)
+        return report_on(table.bounties, float(table.stacks.sum()), prizes)
 
     def summary(self) -> str:
         notes = caveat(self.error_bound) + bounty_line(self._bounties())

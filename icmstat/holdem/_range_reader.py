@@ -57,14 +57,20 @@ def read_range(text: str, board: Sequence[int]) -> Floats:
     if not entries:
         raise InputError("the range is blank; write 'none' for a range with no hands")
     classes = cache(lambda: board_classes(board))
-    weights = np.zeros(COMBOS)
+    weights, is_weighted = np.zeros(COMBOS), np.zeros(COMBOS, bool)
     for token, weight in entries:
-        if token.lower() not in BOARD_CLASSES:
-            weights[_combos(token)] = weight
-        elif board:
-            weights[classes()[token.lower()]] = weight
-        else:
+        if token.lower() in BOARD_CLASSES and not board:
             raise InputError(f"'{token}' depends on the board, and there is none")
+        combos = classes()[token.lower()] if token.lower() in BOARD_CLASSES else _combos(token)
+        # Taking hands out with a weight of 0 is plainly meant.
+        if weight and (is_weighted[combos] & (weights[combos] != weight)).any():
+            warnings.warn(
+                f"{quote(token)} overrides an earlier weight: here the later entry stands, while "
+                "some solvers keep the first",
+                InputWarning,
+                stacklevel=3,
+            )
+        weights[combos], is_weighted[combos] = weight, weight != 1
     return weights
 
 
@@ -96,8 +102,8 @@ def _entries(text: str) -> Iterator[tuple[str, float]]:
 
 
 def _weight(text: str, token: str) -> float:
-    match = re.fullmatch(rf"({_NUMBER})(%?)", text)
-    weight = float(match[1] + ("e-2" if match[2] else "")) if match else -1
+    match = re.fullmatch(rf"(?i)({_NUMBER})(?:e([-+]?[0-9]{{1,3}}))?(%?)", text)
+    weight = float(f"{match[1]}e{int(match[2] or 0) - 2 * len(match[3])}") if match else -1
     if weight != 0 and not MIN_WEIGHT <= weight <= 1:
         raise InputError(
             f"{quote(token)} needs a weight of 0, or from {MIN_WEIGHT:f} to 1, "

@@ -44,10 +44,11 @@ def range_chart(
     'Open: 7.1% of hands'
     """
     chosen = as_range(hands)
-    if gains is not None and (gains := as_signed_table(gains, "gains")).shape != (13, 13):
-        raise InputError(f"gains must have shape (13, 13), not {gains.shape}")
+    numbers = None if gains is None else as_signed_table(gains, "gains")
+    if numbers is not None and numbers.shape != (13, 13):
+        raise InputError(f"gains must have shape (13, 13), not {numbers.shape}")
     ax = new_axes(ax, (6.4, 5.8) if gains is None else (8.0, 7.0))
-    image = draw_grid(ax, chosen.grid(), 7.5, gains)
+    image = draw_grid(ax, chosen.grid(), 7.5, numbers)
     ax.figure.colorbar(image, ax=ax, shrink=0.7, label="share of the hand's combos")
     title = f"{title or 'Range'}: {chosen.share:.1%} of hands"
     return finish(ax, title, "offsuit below the diagonal", "suited above the diagonal")

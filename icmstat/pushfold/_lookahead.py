@@ -12,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmstat._checks import Floats, InputError, Integers
 from icmstat._results import duration
@@ -195,7 +196,7 @@ class Lookahead:
         return Payoffs(payoffs, bounty, shortfalls)
 
 
-def _goes_on(hands: Hands) -> Floats:
+def _goes_on(hands: Hands) -> NDArray[np.bool_]:
     return np.asarray(np.count_nonzero(hands.endings.stacks, axis=2) > 1)
 
 
@@ -207,9 +208,9 @@ def _next_level(
     links = Links._make(map(np.concatenate, zip(*(each for each, _ in lines), strict=True)))
     chances = np.concatenate([each for _, each in lines])
     rows, index = distinct_rows(links.onward)
-    onward = np.bincount(index, reach[links.table] * chances, len(rows))
+    onward = np.bincount(index, reach[links.table] * chances, len(rows)).astype(float)
     kept = onward >= max(prune, np.finfo(float).tiny)
     order = np.argsort(links.table, kind="stable")
     order = order[kept[index[order]]]
-    numbered = links._replace(onward=(np.cumsum(kept) - 1.0)[index])
+    numbered = links._replace(onward=np.cumsum(kept, dtype=float)[index] - 1)
     return Level(rows[kept], onward[kept], Links._make(each[order] for each in numbered))

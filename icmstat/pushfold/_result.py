@@ -151,7 +151,7 @@ class PushFold(Result):
             The ``(seat, against)`` of each, as `strategy` takes them.
         """
         turns, nodes = Turns(self._hand), self._hand.tree.nodes
-        plays = self._solution.strategies[0, :, :CLASSES].any(axis=1)
+        plays = self._solution.strategies[0, :, :CLASSES].max(axis=1) > 0
         return [
             turns.named(name)
             for name, node in sorted(turns.possible().items())

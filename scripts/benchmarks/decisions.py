@@ -26,8 +26,12 @@ def push_fold(options: Namespace) -> None:
         case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
         report(case, best_time(ours), best_time(baseline), 20)
 
-    heads = icmstat.Bounties(np.arange(1, 7))
-    with_heads, without = (best_time(partial(solve, STACKS[:6], bounties=b)) for b in (heads, None))
+    # Bounties make another game, which may be easier or harder, so ten spots are added up.
+    tables = np.random.default_rng(0).integers(400, 3000, (10, 6))
+    with_heads, without = (
+        sum(best_time(partial(solve, stacks, bounties=heads), 2) for stacks in tables) / len(tables)
+        for heads in (icmstat.Bounties(np.arange(2, 8)), None)
+    )
     report("6 seats with bounties; without", with_heads, without, 1 / 1.2)
 
     cases = [(seats, depth) for seats in range(3, 10) for depth in range(3)] + [(4, 4), (4, 6)]

@@ -122,3 +122,12 @@ def test_text_with_two_readings_is_refused(text):
 
 def test_a_pair_under_two_on_the_board_does_not_play():
     assert Range("pair", "QsQdJsJd") == Range("KK+")
+
+
+def test_a_weight_may_have_an_exponent():
+    assert str(Range("QQ:1e-05,KK:5E-1,AA:2.5e1%")) == str(Range("QQ:0.00001,KK:0.5,AA:0.25"))
+
+
+def test_overriding_a_weight_is_not_silent():
+    with pytest.warns(icmstat.InputWarning, match="'QQ\\+' overrides"):
+        assert str(Range("AA:0.5,QQ+")) == "QQ+"

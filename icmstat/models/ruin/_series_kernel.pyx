@@ -20,9 +20,9 @@ cdef void add_terms(
     double *sums,
 ) noexcept nogil:
     """Add `basis[term] * coefficients[term, :]` to `sums`, a few terms for each pass over it."""
-    cdef Py_ssize_t group, term, column
+    cdef Py_ssize_t _group, term, column
     cdef double total
-    for group in range(terms // TERMS_AT_ONCE):
+    for _group in range(terms // TERMS_AT_ONCE):
         for column in range(width):
             total = 0
             for term in range(TERMS_AT_ONCE):

@@ -61,7 +61,7 @@ cdef void describe_cells(Field field, double *features, Py_ssize_t stride) noexc
             above += chance
             cell += 1
     cell = 0
-    for point in range(field.points):
+    for _ in range(field.points):
         for place in range(1, field.places):
             for each in range(MEANS):
                 features[(7 + each) * stride + cell] = means[place][each]
@@ -88,7 +88,7 @@ cdef inline const double *apply_layer(
             for lane in range(LANES):
                 total[lane] += network[each] * inputs[each * stride + lane]
         for lane in range(LANES):
-            outputs[unit][lane] = total[lane] / sqrt(1 + total[lane] ** 2) if squash else total[lane]
+            outputs[unit][lane] = total[lane] / (sqrt(1 + total[lane] ** 2) if squash else 1)
         network += count + 1
     return network
 
@@ -97,7 +97,7 @@ cdef inline const double *apply_layer(
 cdef void find_factors(
     const double *network, const double *features, Py_ssize_t stride, double *factors
 ) noexcept nogil:
-    """Fill `factors` for one block of cells. All are too small by one constant, and that cancels."""
+    """Fill `factors` for one block of cells. All are too small by one constant, which cancels."""
     cdef Lanes[FIRST_LAYER] first
     cdef Lanes[SECOND_LAYER] second
     cdef Lanes[1] tilt
