@@ -7,7 +7,8 @@ from icmstat._version import __version__ as __version__
 from icmstat.analysis._backtest import Backtest, backtest
 from icmstat.analysis._calibrate import Calibration, calibrate
 from icmstat.analysis._compare import Comparison, compare
-from icmstat.analysis._convergence import Convergence, convergence
+from icmstat.analysis._convergence import convergence
+from icmstat.analysis._study import Convergence
 from icmstat.analysis._validate import validate
 from icmstat.analysis._validation import TableError, Validation
 from icmstat.decisions._all_in import AllIn, all_in

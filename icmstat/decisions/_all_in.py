@@ -114,8 +114,9 @@ class AllIn(Result):
             )
         text += f".{caveat(self.error_bound)}"
         if (heads := self.heads_in_chips) is not None:
+            head = amount(heads[self.villain_seat or 0])
             text += bounty_line(self._bounties)
-            text += f"\nThe cash for villain's head is worth {amount(heads[self.villain_seat or 0])} chips."
+            text += f"\nThe cash for villain's head is worth {head} chips."
         if self.bystanders:
             usual = "" if self.hands else f", with hero and villain on the top {USUAL_HANDS}"
             seats = ", ".join(str(seat + 1) for seat in self.bystanders)

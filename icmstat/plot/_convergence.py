@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from icmstat.analysis._convergence import Convergence
+from icmstat.analysis._study import Convergence
 from icmstat.plot._style import GUIDE, finish, legend_label, new_axes, percent_ticks, series
 
 if TYPE_CHECKING:

@@ -1,3 +1,5 @@
+import warnings
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,6 +40,7 @@ def test_connectors_with_a_plus_warn_of_both_readings():
     assert len(Range("76s-AKs")) == 32
 
 
+@pytest.mark.filterwarnings("ignore:.*overrides an earlier weight")
 def test_the_later_weight_stands():
     hands = Range("AK:0.2, AcKd:0.5")
     assert (hands.weight("AcKd"), hands.weight("AKs")) == (0.5, pytest.approx(0.2))
@@ -89,7 +92,8 @@ tokens = st.sampled_from([*CLASS_NAMES, "Ax", "77+", "KTs+", "T9s-54s", "40%", "
 
 @given(st.lists(st.tuples(tokens, st.sampled_from([1, 1, 0, 0.5, 1 / 3, 1e-6])), min_size=1))
 def test_a_range_reads_back_the_same(entries):
-    hands = Range(",".join(f"{token}:{weight:.17f}" for token, weight in entries), "QsJs3d")
+    with warnings.catch_warnings(action="ignore"):  # of entries that override others
+        hands = Range(",".join(f"{token}:{weight:.17f}" for token, weight in entries), "QsJs3d")
     assert Range(str(hands)) == hands
 
 
