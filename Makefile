@@ -6,7 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := -m pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
 KERNELS := $(shell find icmstat -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
-.PHONY: build demo test test-wheel test-bounds test-asan lint docs figures benchmark clean
+.PHONY: build demo test test-wheel test-bounds test-asan test-clang test-windows
+.PHONY: lint docs figures benchmark clean
 
 build: build/compiled
 
@@ -40,19 +41,27 @@ test-wheel: $(VENV)/installed
 	$(BIN)/python -m build --quiet
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 		$(PYTHON) -m venv "$$scratch" && "$$scratch/bin/pip" install --quiet dist/*.whl && \
-		PATH="$$scratch/bin:$$PATH" sh .ci/smoke
+		PATH="$$scratch/bin:$$PATH" python .ci/smoke
 
-# Both build a copy of the tree, so that the kernels in this one stay fast.
+# These build a copy of the tree, so that the kernels in this one stay as they are.
+COPY = rm -rf build/$@ && mkdir -p build/$@ && \
+	cp -R icmstat tests docs examples scripts README.md LICENSE pyproject.toml *.py build/$@ && \
+	find build/$@ -name '*.so' -delete
+test-clang: export CC = clang
 test-bounds: export ICMSTAT_CHECK_BOUNDS = 1
 test-asan: export CFLAGS = -fsanitize=address -fno-omit-frame-pointer
 test-asan: export LDFLAGS = -fsanitize=address
 test-asan: RUN = ASAN_OPTIONS=detect_leaks=0 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)"
-test-bounds test-asan: $(VENV)/has-test
-	rm -rf build/$@ && mkdir -p build/$@
-	cp -R icmstat tests docs examples scripts README.md LICENSE pyproject.toml *.py build/$@
+test-bounds test-asan test-clang: $(VENV)/has-test
+	$(COPY)
 	cd build/$@ && $(abspath $(BIN))/python setup.py --quiet build_ext --inplace --force && \
-		$(RUN) $(abspath $(BIN))/python $(PYTEST)
+		$(RUN) $(abspath $(BIN))/python $(PYTEST) $(ARGS)
+
+test-windows: $(VENV)/installed
+	$(COPY)
+	cd build/$@ && PYTHON=$(abspath $(BIN))/python WINDOWS=$(abspath build/windows) \
+		sh $(abspath .ci/wine) $(ARGS)
 
 # DATA is the folder of real results. Without it, the figures that need them are left as they are.
 figures: build

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CHECK_BOUNDS = os.environ.get("ICMSTAT_CHECK_BOUNDS") == "1"
 
 # The two -fno flags let loops with comparisons and square roots vectorise. Unlike -ffast-math,
 # they change no result.
-FLAGS = ["-O3", "-g0", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math"]
+GNU_FLAGS = ["-O3", "-g0", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math"]
 # GCC would unroll a loop over sixteen lanes before it tries to vectorise it, and then fail to.
-FLAGS += ["--param=max-completely-peel-times=14", "-Wno-unused-command-line-argument"]
+GNU_FLAGS += ["--param=max-completely-peel-times=14", "-Wno-unused-command-line-argument"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -27,13 +28,21 @@ DIRECTIVES = {
     "autotestdict": False,
 }
 
+
+class BuildKernels(build_ext):
+    """Choose the flags once the compiler is known. MSVC optimises by default."""
+
+    def build_extension(self, ext: Extension) -> None:
+        ext.extra_compile_args = [] if self.compiler.compiler_type == "msvc" else GNU_FLAGS
+        super().build_extension(ext)
+
+
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=["icmstat"],
         depends=["icmstat/_native.h"],
-        extra_compile_args=FLAGS,
     )
     for source in sorted(Path("icmstat").rglob("*.pyx"))
 ]
@@ -44,5 +53,6 @@ setup(
         compiler_directives=DIRECTIVES,
         build_dir="build/checked" if CHECK_BOUNDS else "build/cython",
     ),
+    cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -18,8 +18,35 @@
 #define ICM_VECTOR
 #endif
 
+#if defined(__GNUC__)
 /* GCC inlines a helper into an ICM_VECTOR function only when forced to. */
 #define ICM_INLINE __attribute__((always_inline))
+#define ICM_SIMD _Pragma("omp simd")
+#define ICM_SIMD_SUM _Pragma("omp simd reduction(+ : sum)")
+#define icm_count_bits __builtin_popcountll
+#define icm_lowest_bit __builtin_ctzll
+#else
+#include <intrin.h>
+
+/* MSVC. Cython puts a call spec after the return type, where __forceinline cannot follow a `*`. */
+#define ICM_INLINE
+#define ICM_SIMD
+#define ICM_SIMD_SUM
+
+/* Not __popcnt64, which needs an instruction that x86-64 does not promise. */
+static inline int icm_count_bits(uint64_t bits) {
+    bits -= (bits >> 1) & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+    return (int)((bits * 0x0101010101010101) >> 56);
+}
+
+static inline int icm_lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+#endif
 
 static inline ICM_INLINE uint64_t icm_bits(double value) {
     uint64_t bits;
@@ -36,27 +63,27 @@ static inline ICM_INLINE double icm_from_bits(uint64_t bits) {
 /* A floating-point sum vectorises only with the pragma's leave to reorder it. */
 static inline ICM_INLINE double icm_total(const double *values, int64_t count) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    ICM_SIMD_SUM
     for (int64_t i = 0; i < count; i++) sum += values[i];
     return sum;
 }
 
 static inline ICM_INLINE float icm_dot_floats(const float *left, const float *right, int64_t count) {
     float sum = 0;
-#pragma omp simd reduction(+ : sum)
+    ICM_SIMD_SUM
     for (int64_t i = 0; i < count; i++) sum += left[i] * right[i];
     return sum;
 }
 
 static inline ICM_INLINE void icm_add_scaled_floats(float *total, float scale, const float *values,
                                                     int64_t count) {
-#pragma omp simd
+    ICM_SIMD
     for (int64_t i = 0; i < count; i++) total[i] += scale * values[i];
 }
 
 static inline ICM_INLINE double icm_dot(const double *left, const double *right, int64_t count) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    ICM_SIMD_SUM
     for (int64_t i = 0; i < count; i++) sum += left[i] * right[i];
     return sum;
 }
@@ -64,13 +91,13 @@ static inline ICM_INLINE double icm_dot(const double *left, const double *right,
 /* Here the pragma vouches that an entry of the target depends on no other entry of it. */
 static inline ICM_INLINE void icm_mix(double *target, const double *a, const double *x,
                                       const double *b, const double *y, int64_t count) {
-#pragma omp simd
+    ICM_SIMD
     for (int64_t i = 0; i < count; i++) target[i] = a[i] * x[i] + b[i] * y[i];
 }
 
 static inline ICM_INLINE void icm_add_product(double *target, const double *a, const double *x,
                                               int64_t count) {
-#pragma omp simd
+    ICM_SIMD
     for (int64_t i = 0; i < count; i++) target[i] += a[i] * x[i];
 }
 

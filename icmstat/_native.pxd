@@ -14,5 +14,5 @@ cdef extern from "_native.h" nogil:
     void add_product "icm_add_product"(
         double *target, const double *a, const double *x, int64_t count
     )
-    int count_bits "__builtin_popcountll"(uint64_t bits)
-    int lowest_bit "__builtin_ctzll"(uint64_t bits)
+    int count_bits "icm_count_bits"(uint64_t bits)
+    int lowest_bit "icm_lowest_bit"(uint64_t bits)

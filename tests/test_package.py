@@ -43,7 +43,7 @@ def test_it_runs_as_a_module():
 
 
 def test_an_unbuilt_tree_says_what_to_run(tmp_path):
-    shutil.copytree(PACKAGE, tmp_path / "icmstat", ignore=shutil.ignore_patterns("*.so"))
+    shutil.copytree(PACKAGE, tmp_path / "icmstat", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
     # Without site, an editable install cannot step in; NumPy is found by its path.
     program = f"import sys; sys.path += {sys.path!r}; import icmstat"
     assert "make build" in python("-S", "-c", program, folder=tmp_path).stderr

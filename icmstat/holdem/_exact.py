@@ -55,7 +55,7 @@ def _by_hole_cards(spot: Spot, twins: Integers) -> Enumeration:
 
 def _run_out(spot: Spot, order: list[int], hands: Integers, hand_weights: Floats) -> Floats:
     others = spot.weights[order[1:]]
-    starts = np.cumsum([0, len(hands), *np.count_nonzero(others, axis=1)])
+    starts = np.cumsum([0, len(hands), *np.count_nonzero(others, axis=1)], dtype=np.int64)
     combos = np.concatenate([hands, np.nonzero(others)[1]])
     weights = np.concatenate([hand_weights, others[others > 0]])
     totals = np.zeros(1 << spot.seats)
@@ -89,7 +89,7 @@ def _slices(count: int, seconds_each: float) -> Iterator[slice]:
 
 def _twin_suits(spot: Spot) -> Integers:
     """For each suit, the nearest earlier one that nothing in the spot tells it from, or -1."""
-    twins = np.full(4, -1)
+    twins = np.full(4, -1, np.int64)
     for suit in range(4):
         for earlier in range(suit):
             swap = [{suit: earlier, earlier: suit}.get(each, each) for each in range(4)]

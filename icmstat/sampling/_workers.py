@@ -4,8 +4,8 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import closing, suppress
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
@@ -62,8 +62,15 @@ def interruptibly(job: Callable[[], Value]) -> Value:
             future.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    while not wait([future], timeout=0.1).done:
+    return _result(future)
+
+
+def _result(future: Future[Value]) -> Value:
+    """Wait in short spells, because on Windows Ctrl-C does not end a wait for a lock."""
+    while not future.done():
         checkpoint()
+        with suppress(TimeoutError):
+            future.exception(timeout=0.1)
     return future.result()
 
 
@@ -138,11 +145,11 @@ def _submit(
         for task in tasks:
             pending.append(executor.submit(_run, task, stop))
             if len(pending) >= window:
-                yield pending[0].result()
+                yield _result(pending[0])
                 pending.popleft()
                 window = min(window + 1, most_in_flight)
         while pending:
-            yield pending[0].result()
+            yield _result(pending[0])
             pending.popleft()
     finally:
         stop.set()

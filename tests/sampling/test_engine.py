@@ -102,8 +102,8 @@ def test_tasks_in_flight_stay_bounded():
 )
 def test_ctrl_c_stops_a_long_run_and_its_threads(options, workers):
     """Left alone, each of these would run for many minutes."""
-    main = threading.main_thread().ident
-    threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
+    # As on Windows, the signal comes to another thread, and wakes no wait in the main one.
+    threading.Timer(0.2, signal.raise_signal, (signal.SIGINT,)).start()
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         icmstat.simulate(prizes=[1], workers=workers, rng=1, **options)
