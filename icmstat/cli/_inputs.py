@@ -5,14 +5,17 @@ import re
 import warnings
 from dataclasses import dataclass, field
 
+import click
 import numpy as np
 
 from icmstat._checks import Floats, InputError, InputWarning
-from icmstat._results import names_of
+from icmstat._results import names_of, printable
+from icmstat.io._formats import open_file
 from icmstat.io._inline import split_inline
 from icmstat.io._numbers import parse_amounts
-from icmstat.io._prizes import prizes_from, read_prizes
-from icmstat.io._stacks import Stacks, read_stacks, stacks_from
+from icmstat.io._prizes import load_prizes, prizes_from
+from icmstat.io._stacks import Stacks, load_stacks, stacks_from
+from icmstat.io.sheets._sheet import Wanted
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,11 @@ class Inputs:
     stack_column: str | None = None
     prize_column: str | None = None
     structure: str | None = None
+    sheet: str | None = None
+    prize_sheet: str | None = None
     _piped: list[str] = field(default_factory=list)
+    _workbooks: list[str] = field(default_factory=list)  # that gave stacks
+    _notes: set[str] = field(default_factory=set)
 
     def amounts(self, text: str, flag: str) -> list[float]:
         return parse_amounts(split_inline(text, flag), self.decimal)
@@ -37,9 +44,12 @@ class Inputs:
     def stacks(self, text: str, flag: str = "--stacks") -> Stacks:
         if not self._is_file(text, flag):
             return stacks_from(split_inline(text, flag), self.decimal)
-        return read_stacks(
-            text, column=self.stack_column, decimal=self.decimal, delimiter=self.delimiter
-        )
+        wanted = Wanted("stacks", self.stack_column, self.decimal, self.delimiter, self.sheet)
+        if (file := open_file(text, wanted)).workbook:
+            self._workbooks.append(text)
+        stacks, note = load_stacks(file, wanted)
+        self._show(note)
+        return stacks
 
     def more_stacks(self, text: str | None, flag: str) -> Floats:
         return np.zeros(0) if text is None else np.asarray(self.stacks(text, flag))
@@ -60,14 +70,13 @@ class Inputs:
 
     def prizes(self, text: str) -> Floats:
         if self._is_file(text, "--prizes"):
-            listed = read_prizes(
-                text,
-                pool=self.pool,
-                column=self.prize_column,
-                decimal=self.decimal,
-                delimiter=self.delimiter,
-                structure=self.structure,
+            # Once --sheet has named the sheet of stacks, the prizes may be there or on another.
+            sheet = self.prize_sheet or (None if self._workbooks else self.sheet)
+            wanted = Wanted(
+                "prizes", self.prize_column, self.decimal, self.delimiter, sheet, near=self.sheet
             )
+            listed, note = load_prizes(open_file(text, wanted), wanted, self.pool, self.structure)
+            self._show(note)
         else:
             listed = prizes_from(split_inline(text, "--prizes"), self.pool, self.decimal)
         if len(rises := np.flatnonzero(np.diff(listed) > 0)):
@@ -78,6 +87,11 @@ class Inputs:
                 stacklevel=1,
             )
         return listed
+
+    def _show(self, note: str | None) -> None:
+        if note and note not in self._notes:
+            self._notes.add(note)
+            click.echo(f"note: {printable(note)}", err=True)
 
     def _is_file(self, text: str, flag: str) -> bool:
         if text == "-":

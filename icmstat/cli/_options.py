@@ -64,6 +64,7 @@ _READING = {
         "--delimiter", metavar="MARK", help="If it is unclear: , or ; or | or tab, space or none."
     ),
     "stack_column": click.option("--stack-column", help="Its heading, or its number from 1."),
+    "sheet": click.option("--sheet", help="Of a workbook: its name, or its number from 1."),
 }
 stack_input_options = gather("inputs", Inputs, **_READING)
 input_options = gather(
@@ -72,7 +73,8 @@ input_options = gather(
     pool=click.option("--pool", type=AMOUNT, help="The prize pool, for prizes in percent."),
     **_READING,
     prize_column=click.option("--prize-column", help="Its heading, or its number from 1."),
-    structure=click.option("--structure", help="Which one, in a HoldemResources file."),
+    prize_sheet=click.option("--prize-sheet", help="The sheet of prizes, if it is another."),
+    structure=click.option("--structure", help="In a HoldemResources file: a name or a number."),
 )
 
 

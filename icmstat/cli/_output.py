@@ -1,13 +1,15 @@
 """Write a result as a table, JSON or CSV, and save its figure."""
 
+import codecs
 import csv
 import io
 import json
 import math
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FIGURE_FORMATS = (".png", ".pdf", ".svg")
+_ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Output:
     figure_path: str | None = None
 
     def __post_init__(self) -> None:
+        if self.path in (None, "-") and (sys.stdout is None or sys.stdout.closed):
+            raise InputError("cannot write to standard output: it is closed")
         check_writable({"--output": self.path, "--plot": self.figure_path})
         if (path := self.figure_path) is not None and Path(
             path
@@ -41,20 +46,34 @@ class Output:
             raise InputError(f"--plot {path} must end in {', '.join(_FIGURE_FORMATS)}")
 
     def write(self, result: Result, draw: "Callable[[], Axes] | None" = None) -> None:
-        """Render everything first, so that a failure leaves existing files as they were."""
+        """Render files first, so that a failure leaves existing files as they were."""
         form = self.form or Path(self.path or "").suffix[1:].lower()
-        text = {"json": _json, "csv": _csv}.get(form, _table)(result)
+        pieces = {"json": _json, "csv": _csv}.get(form, _table)(result)
+        content = io.BytesIO()
+        if self.path not in (None, "-"):
+            content.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
         if draw and self.figure_path:
             picture = io.BytesIO()
             figure: Any = draw().figure
             figure.savefig(picture, format=Path(self.figure_path).suffix[1:].lower(), dpi=150)
             replace_file(self.figure_path, picture.getvalue())
         if self.path in (None, "-"):
-            encoding = sys.stdout.encoding or "utf-8"
-            sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
-            sys.stdout.flush()
+            _print(pieces)
         elif self.path:
-            replace_file(self.path, text.encode(errors="backslashreplace"))
+            # Without the mark, Excel takes UTF-8 for the system's code page.
+            marked = form == "csv" and not content.getvalue().isascii()
+            replace_file(self.path, codecs.BOM_UTF8 * marked + content.getvalue())
+
+
+def _print(pieces: Iterator[str]) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        for piece in pieces:
+            sys.stdout.write(piece.encode(encoding, "backslashreplace").decode(encoding))
+        sys.stdout.flush()
+    except OSError as error:
+        error.filename = "standard output"
+        raise
 
 
 def check_writable(by_flag: dict[str, str | None]) -> None:
@@ -82,42 +101,57 @@ def _same_file(path: Path, text: str) -> bool:
     return path.is_file() and os.path.isfile(text) and path.samefile(text)
 
 
-def _table(result: Result) -> str:
-    return result._text(None) + "\n"
+def _table(result: Result) -> Iterator[str]:
+    yield result._text(None) + "\n"
 
 
-def _rows(result: Result) -> list[dict[str, Any]]:
-    columns = {name: _plain(column) for name, column in result.to_dict().items()}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+def _blocks(table: dict[str, Any]) -> Iterator[list[list[Any]]]:
+    """Yield the columns a block of rows at a time, so that a million rows take little memory."""
+    for start in range(0, max(map(len, table.values()), default=0), _ROWS_AT_ONCE):
+        yield [_plain(column[start : start + _ROWS_AT_ONCE]) for column in table.values()]
 
 
 def _plain(value: Any) -> Any:
     """Turn NumPy's values into Python's. JSON has no infinity, so that becomes null."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and np.isfinite(value).all():
+        return value.tolist()
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
+        if set(map(type, value)) <= {str, int}:
+            return list(value)
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _json(result: Result) -> str:
-    return (
-        json.dumps(
-            _plain(result._facts()) | {"version": __version__, "rows": _rows(result)}, indent=2
-        )
-        + "\n"
-    )
+def _json(result: Result) -> Iterator[str]:
+    """Write what ``json.dumps(indent=2)`` would, which is many times slower."""
+    facts, table = _plain(result._facts()) | {"version": __version__}, result.to_dict()
+    facts.pop("rows", None)
+    yield json.dumps(facts, indent=2).removesuffix("\n}") + ',\n  "rows": ['
+    keys = (json.dumps(name).replace("%", "%%") for name in table)
+    row = "\n    {" + ",".join(f"\n      {key}: %s" for key in keys) + "\n    }"
+    for index, block in enumerate(_blocks(table)):
+        rows = zip(*map(_json_cells, block), strict=True)
+        yield "," * bool(index) + ",".join(map(row.__mod__, rows))
+    yield "\n  ]\n}\n"
 
 
-def _csv(result: Result) -> str:
-    rows = _rows(result)
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in [list(rows[0]), *(row.values() for row in rows)]:
-        writer.writerow(map(_inert, row))
-    return text.getvalue()
+def _json_cells(values: list[Any]) -> list[str]:
+    if {list, dict} & set(map(type, values)):
+        return list(map(json.dumps, values))
+    return json.dumps(values, separators=("\n", ":"))[1:-1].split("\n")
+
+
+def _csv(result: Result) -> Iterator[str]:
+    table = result.to_dict()
+    for block in chain([[[name] for name in table]], _blocks(table)):
+        text = io.StringIO()
+        rows = zip(*(map(_inert, column) for column in block), strict=True)
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        yield text.getvalue()
 
 
 def _inert(cell: Any) -> Any:

@@ -20,6 +20,8 @@ def read_bytes(
     """Read a file, or standard input for "-", up to a limit that may depend on how it starts."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path must be text or a Path, not {quote(path)}")
+    if path == "-" and (sys.stdin is None or sys.stdin.closed):
+        raise InputError("cannot read standard input: it is closed")
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             limit, content = MAX_FILE_BYTES, file.read(MAX_FILE_BYTES + 1)

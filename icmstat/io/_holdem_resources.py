@@ -16,23 +16,26 @@ def load_json(text: str, name: str) -> Any:
         raise InputError(f"{name} is not valid JSON: {error}") from None
 
 
-def read_structure(text: str, name: str, wanted: str | None) -> Floats:
+def read_structure(text: str, name: str, wanted: str | int | None) -> Floats:
     try:
-        structures = _structures(load_json(text, name))
+        structures = _structures(saved := load_json(text, name))
     except RecursionError:
         raise InputError(f"{name} is not valid JSON: it is nested too deeply") from None
     chosen = [each for each in structures if wanted in (None, each.get("name"))]
+    chosen = chosen or [each for at, each in enumerate(structures, 1) if str(at) == str(wanted)]
     if not structures:
         raise InputError(f"{name} holds no HoldemResources prize structure")
     if len(chosen) != 1:
         names = ", ".join(quote(each.get("name")) for each in structures[:8])
         raise InputError(
-            f"{name} holds the structures {names}; choose one with --structure (structure=)"
+            f"{name} holds the structures {names}; choose one with --structure (structure=), "
+            f"by its name or by its number from 1 to {len(structures)}"
         )
     if (bounty := chosen[0].get("bountyType")) not in (None, "None"):
-        warnings.warn(
-            f"{name}: bounties ({quote(bounty)}) are not counted", InputWarning, stacklevel=3
-        )
+        is_hand = "handdata" in saved
+        source = "--history (read_hands)" if is_hand else "--bounties (bounties=)"
+        message = f"{name} is a knockout ({quote(bounty)}); its bounties come from {source}"
+        warnings.warn(f"{message}, and are no part of these prizes", InputWarning, stacklevel=4)
     return spread_prizes(chosen[0]["prizes"], name)
 
 

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from icmstat._checks import MAX_AMOUNT, InputError, quote
 
@@ -39,6 +40,25 @@ class Cell(NamedTuple):
         return InputError(f"{self.where}: {quote(self.text)} {problem}")
 
 
+@dataclass
+class Column(Sequence[Cell]):
+    """Cells that are given their place only when a message needs it."""
+
+    texts: Sequence[str]
+    name: str
+    lines: Any
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Cell(self.texts[index], f"{self.name}, line {self.lines[index]}")
+
+
+class Number(str):
+    """A workbook's numeric cell, which has one reading whatever the decimal mark."""
+
+
 class _Amount(NamedTuple):
     digits: str
     suffix: str
@@ -66,11 +86,21 @@ def is_percentage(text: str) -> bool:
     return "%" in text
 
 
+def first_percentage(cells: Sequence[Cell]) -> Cell | None:
+    """Return the first cell of a column of percentages, or None for one of amounts."""
+    marked = ["%" in text for text in _texts(cells)]
+    if any(marked) != all(marked):
+        raise cells[marked.index(not marked[0])].error("mixes percentages with amounts")
+    return cells[0] if any(marked) else None
+
+
 def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:
     """Read one column. ``decimal`` names the decimal mark, if the user has settled it."""
     if decimal not in (None, *DECIMAL_MARKS):
         raise InputError(f"decimal must be '.' or ',', not {quote(decimal)}")
-    amounts = [_read(cell.text) for cell in cells]
+    if plain := _read_plain(_texts(cells), decimal):
+        return plain
+    amounts = list(map(_read, _texts(cells)))
     for cell, amount in zip(cells, amounts, strict=True):
         if not amount.readings:
             blank = InputError(f"{cell.where}: an amount is missing")
@@ -88,6 +118,24 @@ def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[flo
             raise cell.error(f"is past the limit of {MAX_AMOUNT:g}")
         values.append(value + 0.0)
     return values
+
+
+def _texts(cells: Sequence[Cell]) -> Sequence[str]:
+    return cells.texts if isinstance(cells, Column) else [cell.text for cell in cells]
+
+
+def _read_plain(texts: Sequence[str], decimal: str | None) -> list[float] | None:
+    """Read a column in one step, if it is all like 5000, 5,000 or $5,000.50."""
+    joined = "\n".join(texts) + "\n"
+    if joined.count("\n") != len(texts) or Number in set(map(type, texts)):
+        return None
+    for mark, group in ".,", ",.":
+        whole = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,5}}|\d{{1,18}}"
+        column = rf"(?a)(?:[$€£]?(?:{whole})(?:[{mark}]\d\d?)?\n)++"
+        if decimal in (None, mark) and re.fullmatch(column, joined):
+            table = str.maketrans(mark, ".", f"{group}$€£")
+            return list(map(float, map(re.Match.group, re.finditer(".+", joined.translate(table)))))
+    return None
 
 
 def _settle_decimal_mark(cells: Sequence[Cell], amounts: Sequence[_Amount]) -> str:
@@ -138,7 +186,7 @@ def _may_be_slip(amount: _Amount, mark: str) -> bool:
 def _read(text: str) -> _Amount:
     if len(text) > _LONGEST_AMOUNT:
         return _NO_AMOUNT
-    if text.isascii() and text.isdigit():
+    if isinstance(text, Number) or (text.isascii() and text.isdigit()):
         return _Amount(text, "", value := float(text), value)
     match = _AMOUNT.fullmatch(" ".join(text.lower().translate(_plain_characters()).split()))
     if not match:

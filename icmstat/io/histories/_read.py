@@ -116,12 +116,17 @@ def holds_hands(text: str) -> bool:
 
 
 def read_any_text(path: str | os.PathLike[str]) -> tuple[str, str]:
-    """Return what to call the file, and its text. A file that starts as a history may be larger."""
+    """Return what to call the file, and its text."""
+    return text_of(read_any_bytes(path), path)
+
+
+def read_any_bytes(path: str | os.PathLike[str]) -> bytes:
+    """A file that starts as a history may be larger than others."""
 
     def limit(start: bytes) -> int:
         return MAX_HISTORY_BYTES if HEADER.search(decode(start)) else MAX_FILE_BYTES
 
-    return text_of(read_bytes(path, limit), path)
+    return read_bytes(path, limit)
 
 
 def _entries(text: str, name: str) -> Iterator[_Entry]:

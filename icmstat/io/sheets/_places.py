@@ -38,12 +38,12 @@ def parse_places(cell: Cell) -> tuple[int, int]:
     match = _match(cell.text)
     if match is None:
         raise cell.error("is not a place or a range of places")
-    first, last = (
+    first, last = sorted(
         _NUMBERS.get(text) or int(re.sub(r"\D", "", text))
         for text in (match[1], match[2] or match[1])
     )
-    if not 1 <= first <= last:
-        raise cell.error("is not a place from 1 up, or a range from the better place to the worse")
+    if first < 1:
+        raise cell.error("is not a place from 1 up")
     if last > MAX_PLAYERS:
         raise cell.error(f"is past the limit of {MAX_PLAYERS:,} places")
     return first, last

@@ -1,0 +1,48 @@
+"""Choose a file's format, once, from how it starts."""
+
+import os
+import re
+from typing import NamedTuple
+
+from icmstat._checks import MAX_PLAYERS, Floats, InputError
+from icmstat.io._inline import is_one_list
+from icmstat.io._text import name_of, text_of
+from icmstat.io.histories._read import holds_hands, read_any_bytes
+from icmstat.io.histories._seats import holds_seats
+from icmstat.io.histories._summary import is_summary
+from icmstat.io.sheets._sheet import Wanted
+from icmstat.io.sheets._workbook import SIGNATURES
+
+_START = 65_536
+
+
+class File(NamedTuple):
+    name: str
+    form: str
+    text: str
+    workbook: bytes = b""
+
+
+def note(name: str, amounts: Floats, noun: str, origin: str) -> str:
+    count = f"{len(amounts):,} {noun}{'s' * (len(amounts) != 1)}"
+    return f"{name}: {count}, {amounts.sum():,.15g} in all, from {origin}"
+
+
+def open_file(path: str | os.PathLike[str], wanted: Wanted) -> File:
+    content = read_any_bytes(path)
+    if content.startswith(SIGNATURES):
+        return File(name_of(path), "table", "", content)
+    name, text = text_of(content, path)
+    start = text if len(text) <= _START else text[:_START].rpartition("\n")[0] or text[:_START]
+    if re.match(r"\s*(\[\s*)?\{", start):
+        return File(name, "JSON", text)
+    if holds_hands(start):
+        return File(name, "hand history", text)
+    if text.count("\n") > MAX_PLAYERS + 1000:
+        raise InputError(f"{name} has more lines than the limit of {MAX_PLAYERS:,} players")
+    if holds_seats(start):
+        return File(name, "list of seats", text)
+    if is_summary(start):
+        return File(name, "tournament summary", text)
+    is_list = wanted.column is None and wanted.delimiter is None and is_one_list(text)
+    return File(name, "list" if is_list else "table", text)

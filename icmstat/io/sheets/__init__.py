@@ -1,0 +1,1 @@
+"""Tables of stacks or prizes, in text or in a workbook."""

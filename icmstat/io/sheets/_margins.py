@@ -1,0 +1,88 @@
+"""The rows above and below a table's data: totals, averages, the blinds and notes."""
+
+import re
+import warnings
+
+import numpy as np
+
+from icmstat._checks import InputWarning, quote
+from icmstat.io._numbers import is_amount
+from icmstat.io.sheets._rows import Row, Rows
+
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)( (chips|prizes?|payouts?|paid).*)?")
+_TOTAL_OF = {
+    "stacks": re.compile(r"(total )?chips in play"),
+    "prizes": re.compile(r"(total )?(prize ?)?pool"),
+}
+_FACT = re.compile(
+    r"(average|avg\.?|mean|median|durchschnitt|moyenne|promedio)( (stack|chips?|prize).*)?"
+    r"|((small|big|current) )?blinds?( level| ante| (are|will) .*)?|(bb )?ante|level|buy-?in"
+    r"|entries|entrants|(total )?players( left| remaining)?|places paid|(total )?(prize ?)?pool"
+    r"|chips in play|tournament( id| number)?|(main )?event|final table|starting (stack|chips)"
+)
+
+
+def part_data(rows: Rows, column: int, noun: str, headed: bool) -> tuple[Rows, list[Row], Rows]:
+    """Return the rows of data, those that claim to be their total, and the notes."""
+    is_data, totals = np.ones(len(rows), bool), []
+    comments = [at for at, text in enumerate(rows.column(0)) if text[:2] == "# "]
+    is_data[[at for at in comments if not is_amount(rows[at].cell(column))]] = False
+    left = np.flatnonzero(is_data)
+    body, start, end = rows.take(left), 0, len(left)
+    while end > start and (kind := _kind_at_foot(body, end - 1, column, noun)) != "data":
+        end -= 1
+        totals += [body[end]] * (kind == "total")
+    while start < end and (kind := _kind(body[start], noun)) != "data":
+        if kind == "fact" and (headed or not _is_fact(body[start], False)):
+            break
+        totals += [body[start]] * (kind == "total")
+        start += 1
+    is_data[left[:start]] = is_data[left[end:]] = False
+    notes = rows.take(~is_data & ~np.isin(rows.lines, [row.line for row in totals]))
+    return rows.take(is_data), totals, notes
+
+
+def _label(row: Row) -> str:
+    words = (cell for cell in row.cells if cell and not is_amount(cell))
+    return next(words, "").casefold().strip(" :*")
+
+
+def _kind(row: Row, noun: str) -> str:
+    label = _label(row)
+    if _TOTAL.fullmatch(label) or _TOTAL_OF[noun].fullmatch(label):
+        return "total"
+    return "fact" if _FACT.fullmatch(label) else "data"
+
+
+def _is_fact(row: Row, set_apart: bool) -> bool:
+    """One word could be a screen name, and Ante is a given name."""
+    if set_apart or " " in _label(row) or _label(row) == "ante":
+        return set_apart or _label(row) != "ante"
+    message = f"line {row.line}: took {quote(str(row))} for a note, not for data"
+    warnings.warn(message, InputWarning, stacklevel=2)
+    return True
+
+
+def _kind_at_foot(rows: Rows, index: int, column: int, noun: str) -> str:
+    row, kind = rows[index], _kind(rows[index], noun)
+    if kind == "total" or index == 0:
+        return "total" if kind == "total" else "data"
+    set_apart = _is_set_apart(rows, index, column, noun)
+    if kind == "fact":
+        return "note" if _is_fact(row, set_apart) else "data"
+    if not is_amount(row.cell(column)):
+        footnote = re.match(r"(?i)[*†]|(notes?|source):", str(row))
+        is_prose = row.filled == 1 and (set_apart or footnote) and not re.match(r"\W*\d", str(row))
+        return "note" if is_prose or (footnote and _FACT.match(_label(row))) else "data"
+    return "total" if index > 1 and row.filled == 1 < rows[index - 1].filled else "data"
+
+
+def _is_set_apart(rows: Rows, index: int, column: int, noun: str) -> bool:
+    """Does a blank line, a total or a fact stand between this row and the data?"""
+    for at in range(index, max(index - 50, 0), -1):
+        above = rows[at - 1]
+        if rows[at].line > above.line + 1 or _kind(above, noun) != "data":
+            return True
+        if is_amount(above.cell(column)):
+            break
+    return False

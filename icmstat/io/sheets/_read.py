@@ -1,0 +1,130 @@
+"""Stacks or prizes from a table, with a note of whatever had to be inferred."""
+
+import math
+import re
+import warnings
+from contextlib import suppress
+
+import numpy as np
+
+from icmstat._checks import Floats, InputError, InputWarning, as_stacks, quote
+from icmstat.io._named import Stacks, named_stacks
+from icmstat.io._numbers import Cell, Column, first_percentage, is_amount, parse_amounts
+from icmstat.io.sheets._headers import best_columns, fit, names_a_column
+from icmstat.io.sheets._places import is_place, spread_over_places
+from icmstat.io.sheets._rows import Rows
+from icmstat.io.sheets._sheet import Sheet, Wanted, find_sheet
+from icmstat.io.sheets._split import split_rows
+from icmstat.io.sheets._workbook import read_workbook
+
+
+def open_sheet(content: str | bytes, name: str, wanted: Wanted) -> Sheet:
+    """Find the table in a text, or in the one sheet of a workbook that fits."""
+    if isinstance(content, str):
+        rows, mark = split_rows(content, name, wanted.delimiter, wanted.noun == "prizes")
+        return find_sheet(rows, name, wanted, commas=mark == "," and wanted.delimiter is None)
+    sheets = read_workbook(content, name, wanted.sheet)
+    scores = {title: _score(title, rows, wanted) for title, rows in sheets.items()}
+    best = [title for title in sheets if scores[title] == max(scores.values())]
+    best = [title for title in best if title.casefold() == str(wanted.near).casefold()] or best
+    if len(best) > 1:
+        flag = "--sheet" if wanted.noun == "stacks" else "--prize-sheet"
+        raise InputError(
+            f"{name}: the {wanted.noun} could be in sheet {' or '.join(map(quote, best[:8]))}; "
+            f"choose with {flag} (sheet=)"
+        )
+    sheet = find_sheet(sheets[best[0]], f"{name}, sheet {quote(best[0])}", wanted)
+    sheet.inferred |= len(sheets) > 1
+    return sheet
+
+
+def _score(title: str, rows: Rows, wanted: Wanted) -> int:
+    """Score 2 for a sheet that says what it holds, even with a slip in it, and 1 for figures."""
+    sample = rows.sample()
+    texts = [
+        title,
+        *(cell for row in sample if row.filled > 1 or row == sample[0] for cell in row.cells),
+    ]
+    has_figures = any(is_amount(cell) for row in sample for cell in row.cells)
+    asked = str(wanted.column).casefold() in map(str.casefold, texts)
+    if has_figures and (asked or any(best_columns(texts, role) for role in wanted.roles)):
+        return 2
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        return int(bool(find_sheet(rows, title, wanted)) and not names_a_column(title))
+    return 0
+
+
+def stacks_in(sheet: Sheet, decimal: str | None) -> Stacks:
+    column = _name_column(sheet)
+    if column is not None:
+        # Rows with neither are another column's, such as a longer list of prizes.
+        filled = (sheet.rows.column(sheet.column) != "") | (sheet.rows.column(column) != "")
+        sheet.keep(filled, "no player")
+    first_percentage(cells := sheet.cells(sheet.column))
+    chips = as_stacks(parse_amounts(cells, decimal))
+    sheet.check_totals(float(chips.sum()), decimal)
+    names = None
+    if column is not None:
+        names = (name or str(seat) for seat, name in enumerate(sheet.rows.column(column), 1))
+    elif len(chips) > 3 and chips[-1] == chips[:-1].sum():
+        message = f"{cells[-1].where} is the sum of the rest, but is read as a player"
+        warnings.warn(message, InputWarning, stacklevel=4)
+    return named_stacks(chips, names, _heads(sheet, decimal))
+
+
+def _heads(sheet: Sheet, decimal: str | None) -> list[float] | None:
+    columns = [each for each in best_columns(sheet.headings, "bounty") if each != sheet.column]
+    if not columns:
+        return None
+    texts = [text if text.strip("-–—") else "0" for text in sheet.rows.column(columns[0])]
+    try:
+        heads = parse_amounts(Column(texts, sheet.name, sheet.rows.lines), decimal)
+    except InputError as error:
+        # The stacks are good, and may be all that is wanted.
+        warnings.warn(f"{error}, so the bounties are not read", InputWarning, stacklevel=5)
+        return None
+    return heads if any(heads) else None
+
+
+def _name_column(sheet: Sheet) -> int | None:
+    words = sheet.other_columns(lambda text: bool(text) and not is_amount(text))
+    named = [each for each in best_columns(sheet.headings, "name") if each != sheet.column]
+    ordinals = sheet.other_columns(lambda text: bool(re.fullmatch(r"\d+(st|nd|rd|th)", text)))
+    unnamed = [
+        each for each in words if each not in ordinals and not fit(sheet.heading(each), "other")
+    ]
+    return next(iter(sorted(named, key=lambda each: each not in words) or unnamed), None)
+
+
+def ladder_in(sheet: Sheet, decimal: str | None) -> tuple[Floats, Cell | None]:
+    """Return one amount a place, and the first cell if they are percentages."""
+    # Beside a list of players, or the ladder of a larger field, the prizes may end first.
+    paid = np.flatnonzero(sheet.rows.column(sheet.column) != "")
+    beside = any(map(is_amount, sheet.rows[-1].cells[1:])) and len(sheet.headings) > 2
+    if len(paid) and (beside or best_columns(sheet.headings, "stack")):
+        sheet.keep(np.arange(len(sheet.rows)) <= paid[-1], "no prize")
+    cells = sheet.cells(sheet.column)
+    amounts, places = parse_amounts(cells, decimal), _place_cells(sheet)
+    ladder = spread_over_places(places, amounts) if places else np.array(amounts)
+    sheet.check_totals(float(ladder.sum()), decimal)
+    if not places and len(ladder) > 2 and math.isclose(ladder[-1], ladder[:-1].sum()):
+        raise cells[-1].error("is the sum of the prizes above it; label it Total, or remove it")
+    in_percent = fit(sheet.heading(sheet.column), "percent")
+    return ladder, cells[0] if in_percent else first_percentage(cells)
+
+
+def _place_cells(sheet: Sheet) -> Column | None:
+    named = best_columns(sheet.headings, "place")
+    before = [each for each in sheet.other_columns(is_place) if each < sheet.column]
+    # Under another heading, such as Seat, a column of small numbers is not the place.
+    unnamed = [each for each in before if not names_a_column(sheet.heading(each))]
+    if not (found := [each for each in named if each != sheet.column] or unnamed):
+        return None
+    # With a rank in chips beside the payout table, its own places are the ones next to it.
+    cells = sheet.cells(
+        min(found, key=lambda each: abs(each - sheet.column)) if named else found[0]
+    )
+    for last in best_columns(sheet.headings, "last place")[:1]:
+        ends = zip(cells.texts, sheet.rows.column(last), strict=True)
+        cells.texts = [f"{first}-{end or first}" for first, end in ends]
+    return cells

@@ -1,0 +1,166 @@
+"""Split a text into rows of cells, by one rule for the whole file."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from icmstat._checks import InputError, check_choice, quote
+from icmstat.io._numbers import is_amount
+from icmstat.io.sheets._headers import is_heading, names_a_column
+from icmstat.io.sheets._places import is_place
+from icmstat.io.sheets._rows import Row, Rows
+
+DELIMITERS = {",": ",", ";": ";", "|": "|", "\t": "\t", "tab": "\t", "space": " ", "none": ""}
+MAX_LINE_LENGTH = 10_000
+_SAMPLED_LINES = 300
+# A comma that groups thousands, or marks one or two decimals.
+_COMMA_IN_NUMBER = re.compile(
+    r"(?<![\w,.–-])(?:[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}|\d[\d.]*,\d\d?)(?![\d,])"
+)
+
+
+def split_rows(text: str, name: str, delimiter: str | None, has_places: bool) -> tuple[Rows, str]:
+    """Return the rows and their delimiter. ``has_places`` says that a count from 1 is expected."""
+    if delimiter is not None:
+        check_choice(delimiter, "delimiter", DELIMITERS)
+    if long := re.search(rf"\n.{{{MAX_LINE_LENGTH + 1}}}", "\n" + text):
+        number = text.count("\n", 0, long.start()) + 1
+        raise InputError(
+            f"{name}, line {number} is past the limit of {MAX_LINE_LENGTH:,} characters"
+        )
+    rest = map(re.Match.group, re.finditer(r".*\n|.+", text))
+    sample = list(islice(rest, _SAMPLED_LINES))
+    if declared := re.fullmatch(r'"?sep=([,;|\t])"?\n', sample[0]):
+        sample[0], delimiter = "\n", declared[1]
+    mark = DELIMITERS[delimiter or _find_delimiter(sample, name, has_places)]
+    lines = chain(sample, rest)
+    if mark == "," and not delimiter and _spaces_its_commas(sample):
+        rows = Rows.of(enumerate((re.split(r"\s*,\s+", line.strip()) for line in lines), 1))
+        return rows, ", "
+    rows = Rows.of(_delimited(lines, mark, name) if mark.strip(" ") else _typed(lines, mark, name))
+    return _paired(rows), mark
+
+
+def _spaces_its_commas(sample: Sequence[str]) -> bool:
+    """In "alfa, 93,200", a comma without a space belongs to its number."""
+    data = [line for line in sample if re.search(r"\d,\d", line)]
+    loose = (_COMMA_IN_NUMBER.sub("0", line.replace(", ", " ; ")) for line in data)
+    return bool(data) and all(" ; " in line and not re.search(r'"|,\S', line) for line in loose)
+
+
+def _paired(rows: Rows) -> Rows:
+    """A table pasted from a web page may have one cell a line: a label, then its amount."""
+    if len(rows) < 4 or len(rows) % 2 or rows.widths.max() > 1:
+        return rows
+    labels, amounts = rows.column(0)[::2], rows.column(0)[1::2]
+    counted = len(rows) > 4 and all(text == str(place) for place, text in enumerate(labels, 1))
+    if (counted or not any(map(is_amount, labels))) and all(map(is_amount, amounts)):
+        return Rows(rows.cells, rows.lines[1::2], rows.starts[::2], rows.widths[::2] + 1)
+    return rows
+
+
+def _delimited(lines: Iterable[str], mark: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    reader, line = csv.reader(lines, delimiter=mark, skipinitialspace=True), 1
+    swallowed = re.compile(rf"\n.*{re.escape(mark)}.*\d")
+    try:
+        for cells in reader:
+            # A heading may wrap. With digits on a later line, an open quote has swallowed rows.
+            if reader.line_num > line and any(map(swallowed.search, cells)):
+                raise InputError(f"{name}, line {line}: a quotation mark is never closed")
+            yield line, list(map(str.strip, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{name}, line {line}: {error}") from None
+
+
+def _find_delimiter(sample: Sequence[str], name: str, has_places: bool) -> str:
+    # What stands in quotes is one cell, and so says nothing about the delimiter.
+    bare = [re.sub(r'"[^"]*"', "_0_", line).strip("\n ") for line in sample]
+    for line in sample:
+        for mark in "\t;|,":
+            if sum(map(names_a_column, line.split(mark))) > 1:
+                return mark
+    data = [line for line in bare if re.search(r"\d", line)]
+    for mark in "\t;|,":
+        loose = data if mark != "," else [_COMMA_IN_NUMBER.sub("0", line) for line in data]
+        if 2 * sum(mark in line for line in loose) >= max(len(data), 1):
+            return mark
+
+    # What is left has one column, or commas and spaces that may all be inside numbers.
+    amounts = [line for line in data if is_amount(line)]
+    headings = [line for line in bare if names_a_column(line) and not re.search(r"\d", line)]
+    for mark, flag in (",", ","), (" ", "space"):
+        heads = [line.partition(mark)[0].rstrip(".") for line in amounts if mark in line]
+        counts = len(amounts) > 1 and heads == [str(place + 1) for place in range(len(amounts))]
+        decimals = bool(amounts) and all(re.fullmatch(rf"\d+{mark}\d\d?", line) for line in amounts)
+        if (counts and has_places) or (heads and any(mark == "," in line for line in headings)):
+            return flag
+        if (counts or decimals) and not headings:
+            raise InputError(
+                f"{name}, line {bare.index(amounts[0]) + 1}: {quote(amounts[0])} could be one "
+                f"number or two; pass --delimiter none or --delimiter {flag} (delimiter=)"
+            )
+    return "none"
+
+
+def _typed(lines: Iterable[str], mark: str, name: str) -> Iterator[Row]:
+    """Read lines such as "4th to 6th: $500", "alfa 5,000", or columns lined up with spaces."""
+    columns = 0
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line.isdigit():
+            yield Row(number, [line])
+            continue
+        line = re.sub(r"(?i) ?\([0-9.,]+ ?bbs?\)$", "", line)
+        words = line.split()
+        if len(aligned := re.split(r"\s{2,}", line)) > 1:
+            yield Row(number, aligned)
+        elif not columns and len(words) > 1 and is_heading(words):
+            columns = len(words)
+            yield Row(number, words)
+        elif len(words) == columns > 2 or (mark and len(words) == 2):
+            yield Row(number, words)
+        else:
+            yield Row(number, _label_and_amount(line, f"{name}, line {number}"))
+
+
+def _label_and_amount(line: str, where: str) -> list[str]:
+    line = line[1:-1] if re.fullmatch(r'"[^"]*"', line) else line
+    if is_amount(line) and not re.match(r"\d+\. ", line):
+        return [line]
+    if (parts := re.fullmatch(r"(.*)[:=](.*)|(.*\D) [-–—] (.*)", line)) and is_amount(
+        right := parts[2] or parts[4] or ""
+    ):
+        label = (parts[1] or parts[3] or "").strip()
+        if re.search(r"\s\(?[$€£]?\d[\d,.]{3,}\)?\s", label) and not is_place(label):
+            raise _two_numbers(line, where)
+        return [label, right.strip()]
+    words = line.split()
+    # The amount is the last word, with a currency or a suffix beside it if there is one.
+    for start in range(max(len(words) - 3, 1), len(words)):
+        amount = words[start:]
+        if sum(bool(re.search(r"\d", word)) for word in amount) == 1 and amount[0] not in "-–—":
+            if not is_amount(" ".join(amount)):
+                continue
+            before = words[start - 1]
+            if (
+                start > 1
+                and is_amount(before)
+                and not _numbers_a_label(words[start - 2 : start + 1])
+            ):
+                raise _two_numbers(line, where)
+            return [" ".join(words[:start]).rstrip(" -–—"), " ".join(amount)]
+    return [line]
+
+
+def _two_numbers(line: str, where: str) -> InputError:
+    return InputError(
+        f"{where}: {quote(line)} holds two numbers or more, and its columns cannot be told apart; "
+        "put semicolons between the columns of every line"
+    )
+
+
+def _numbers_a_label(words: Sequence[str]) -> bool:
+    """In "Seat 3 1500" or "4 to 6 500", the middle number belongs to the label."""
+    label_words = ("-", "–", "to", "seat", "player", "place", "day", "level", "event", "table")
+    return words[0].lower() in label_words
