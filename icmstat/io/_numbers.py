@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from icmstat._checks import MAX_AMOUNT, InputError, quote
+from icmstat._checks import MAX_AMOUNT, Floats, InputError, as_stacks, quote
 
 DECIMAL_MARKS = (".", ",")
 
@@ -92,6 +92,11 @@ def first_percentage(cells: Sequence[Cell]) -> Cell | None:
     if any(marked) != all(marked):
         raise cells[marked.index(not marked[0])].error("mixes percentages with amounts")
     return cells[0] if any(marked) else None
+
+
+def chips_in(cells: Sequence[Cell], decimal: str | None) -> Floats:
+    first_percentage(cells)
+    return as_stacks(parse_amounts(cells, decimal))
 
 
 def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:

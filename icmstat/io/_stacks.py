@@ -6,13 +6,13 @@ import os
 import warnings
 from collections.abc import Sequence
 
-from icmstat._checks import InputError, InputWarning, as_stacks
+from icmstat._checks import InputError, InputWarning
 from icmstat.io._formats import File, note, open_file
 from icmstat.io._inline import split_inline
 from icmstat.io._named import Stacks as Stacks
 from icmstat.io._named import _with_names as _with_names  # older pickles look for it here
 from icmstat.io._named import named_stacks
-from icmstat.io._numbers import Cell, first_percentage, parse_amounts
+from icmstat.io._numbers import Cell, chips_in
 from icmstat.io.histories._read import hand_in
 from icmstat.io.histories._seats import read_seats
 from icmstat.io.sheets._read import open_sheet, stacks_in
@@ -88,5 +88,4 @@ def load_stacks(file: File, wanted: Wanted) -> tuple[Stacks, str | None]:
 
 
 def stacks_from(cells: Sequence[Cell], decimal: str | None) -> Stacks:
-    first_percentage(cells)
-    return named_stacks(as_stacks(parse_amounts(cells, decimal)), None, None)
+    return named_stacks(chips_in(cells, decimal), None, None)

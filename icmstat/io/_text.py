@@ -19,7 +19,11 @@ def decode(content: bytes) -> str:
 
     # A line feed added to UTF-16 leaves half a character, and no other text needs its last one.
     data = content.removesuffix(b"\n") if len(content) % 2 else content
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # Latin-1 has the five bytes that cp1252 lacks, so no installed detector is ever asked to guess.
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+        or ""
+    )
     # partypoker ends a file with a NUL.
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").removesuffix("\0")
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import icmstat
+from icmstat.cli import main
 
 NAMES = ["=1+1", "[bold]b[/bold]", "$x^$", "007", "\x1b[2Jc", "@d"]
 
@@ -98,3 +99,54 @@ def test_output_follows_its_ending_and_spares_the_input(run, refuse, odd, tmp_pa
     run("equity", *odd, "--output", tmp_path / "out.json")
     assert json.loads((tmp_path / "out.json").read_text())["model"] == "Harville"
     assert "also an input" in refuse("equity", *odd, "--output", odd[1])
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Seat,Player,Chips\n1,a,5000\n2,b,3000", None),
+        ("5000\n3000", None),
+        (
+            "Day 3\n\nPlayer,Chips\na,5000\nb,3000\nTotal,8000\nBig blind,100",
+            "2 players, 8,000 in all, from column 'Chips'; "
+            "skipped line 1 (above the table); line 6 (total); line 7 (note)",
+        ),
+        ("1,a,5000\n2,b,3000", "2 players, 8,000 in all, from column 3"),
+    ],
+)
+def test_one_line_says_what_was_inferred(run, tmp_path, text, note):
+    (path := tmp_path / "day.csv").write_bytes(text.encode())
+    assert stacks(run, path) == [5000, 3000]
+    assert run.warnings == (f"note: {path}: {note}\n" if note else "")
+
+
+def test_a_csv_file_tells_excel_its_encoding(run, tmp_path):
+    (path := tmp_path / "in.csv").write_bytes("álfa,5\nb,3".encode())
+    command = "equity", "--stacks", path, "--prizes", 1, "--format", "csv"
+    run(*command, "--output", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == b"\xef\xbb\xbf" + run(*command).encode()
+
+
+def test_json_in_blocks_is_plain_json(run, monkeypatch):
+    monkeypatch.setattr("icmstat.cli._output._ROWS_AT_ONCE", 2)
+    printed = run("equity", "--stacks", "5,4,3,2,1", "--prizes", 1, "--format", "json")
+    assert printed == json.dumps(json.loads(printed), indent=2) + "\n"
+    assert [row["stack"] for row in json.loads(printed)["rows"]] == [5, 4, 3, 2, 1]
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout"])
+def test_a_closed_stream_is_one_line(refuse, monkeypatch, stream):
+    with monkeypatch.context() as patch:
+        patch.setattr(f"sys.{stream}", None)
+        assert "it is closed" in refuse("equity", "--stacks", "-", "--prizes", 1)
+
+
+def test_a_full_disk_on_standard_output_is_one_line(capsys, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, data):
+            raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", io.TextIOWrapper(Full(), encoding="utf-8"))
+        assert main(["equity", "--stacks", "5,3", "--prizes", "1"]) == 1
+    assert capsys.readouterr().err == "error: standard output: No space left on device\n"

@@ -25,7 +25,9 @@ _FACT = re.compile(
 def part_data(rows: Rows, column: int, noun: str, headed: bool) -> tuple[Rows, list[Row], Rows]:
     """Return the rows of data, those that claim to be their total, and the notes."""
     is_data, totals = np.ones(len(rows), bool), []
-    comments = [at for at, text in enumerate(rows.column(0)) if text[:2] == "# "]
+    comments = [
+        at for at in np.flatnonzero(rows.initials(0) == ord("#")) if rows[at].cell(0)[:2] == "# "
+    ]
     is_data[[at for at in comments if not is_amount(rows[at].cell(column))]] = False
     left = np.flatnonzero(is_data)
     body, start, end = rows.take(left), 0, len(left)

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from icmstat._checks import Floats, InputError, InputWarning, as_stacks, quote
+from icmstat._checks import Floats, InputError, InputWarning, quote
 from icmstat.io._named import Stacks, named_stacks
-from icmstat.io._numbers import Cell, Column, first_percentage, is_amount, parse_amounts
+from icmstat.io._numbers import Cell, Column, chips_in, first_percentage, is_amount, parse_amounts
 from icmstat.io.sheets._headers import best_columns, fit, names_a_column
 from icmstat.io.sheets._places import is_place, spread_over_places
 from icmstat.io.sheets._rows import Rows
@@ -58,16 +58,16 @@ def stacks_in(sheet: Sheet, decimal: str | None) -> Stacks:
     column = _name_column(sheet)
     if column is not None:
         # Rows with neither are another column's, such as a longer list of prizes.
-        filled = (sheet.rows.column(sheet.column) != "") | (sheet.rows.column(column) != "")
+        filled = (sheet.rows.initials(sheet.column) | sheet.rows.initials(column)) > 0
         sheet.keep(filled, "no player")
-    first_percentage(cells := sheet.cells(sheet.column))
-    chips = as_stacks(parse_amounts(cells, decimal))
+    chips = chips_in(sheet.cells(sheet.column), decimal)
     sheet.check_totals(float(chips.sum()), decimal)
     names = None
     if column is not None:
         names = (name or str(seat) for seat, name in enumerate(sheet.rows.column(column), 1))
     elif len(chips) > 3 and chips[-1] == chips[:-1].sum():
-        message = f"{cells[-1].where} is the sum of the rest, but is read as a player"
+        where = f"{sheet.name}, line {sheet.rows[-1].line}"
+        message = f"{where} is the sum of the rest, but is read as a player"
         warnings.warn(message, InputWarning, stacklevel=4)
     return named_stacks(chips, names, _heads(sheet, decimal))
 
@@ -99,7 +99,7 @@ def _name_column(sheet: Sheet) -> int | None:
 def ladder_in(sheet: Sheet, decimal: str | None) -> tuple[Floats, Cell | None]:
     """Return one amount a place, and the first cell if they are percentages."""
     # Beside a list of players, or the ladder of a larger field, the prizes may end first.
-    paid = np.flatnonzero(sheet.rows.column(sheet.column) != "")
+    paid = np.flatnonzero(sheet.rows.initials(sheet.column))
     beside = any(map(is_amount, sheet.rows[-1].cells[1:])) and len(sheet.headings) > 2
     if len(paid) and (beside or best_columns(sheet.headings, "stack")):
         sheet.keep(np.arange(len(sheet.rows)) <= paid[-1], "no prize")

@@ -135,7 +135,9 @@ def _turn_upright(sheet: Sheet, wanted: Wanted) -> None:
 
 def _keep_one_table(sheet: Sheet) -> None:
     """Pass over repeated headings, and stop at those of another table further down."""
-    fresh = sheet.rows.column(0) != sheet.headings[0]
+    fresh = np.zeros(len(sheet.rows), bool)
+    for column, heading in enumerate(sheet.headings):
+        fresh |= sheet.rows.initials(column) != f"{heading}\0".encode()[0]
     fresh[~fresh] = [row.cells != sheet.headings for row in sheet.rows.take(~fresh)]
     after_gap = np.flatnonzero(np.diff(sheet.rows.lines) > 1) + 1
     starts = (at for at in after_gap if fresh[at] and _heads_a_table(sheet.rows[at]))
@@ -272,15 +274,18 @@ def _check_widths(sheet: Sheet) -> None:
     """An unquoted 5,000 splits into two cells, and the first of them would read as 5."""
     rows, column = sheet.rows, sheet.column
     width = max(len(sheet.headings) or rows.widths.min(), column + 1)
-    for row in rows.take((rows.widths > width) | (rows.column(column + 1) == "000")):
+    for row in rows.take((rows.widths > width) | _starts_with_zero(rows, column + 1)):
         spills = any(row.cells[width:]) or row.cell(column + 1) == "000"
         if spills and (sheet.headings or re.match(r"\d{3}", row.cell(column + 1))):
             raise Cell(",".join(row.cells[column:]), f"{sheet.name}, line {row.line}").error(
                 "has more cells than the other rows; quote any that hold a comma"
             )
-    if rows.widths.max() > 1:
-        for at, text in enumerate(rows.column(column)):
-            if len(text) == 3 and text[0] == "0" and text.isdigit():
-                raise sheet.cells(column)[at].error(
-                    "looks like the end of a number split at a comma"
-                )
+    for row in rows.take(_starts_with_zero(rows, column) & (rows.widths > 1)):
+        if re.fullmatch(r"0\d\d", row.cell(column)):
+            raise Cell(row.cell(column), f"{sheet.name}, line {row.line}").error(
+                "looks like the end of a number split at a comma"
+            )
+
+
+def _starts_with_zero(rows: Rows, column: int) -> Any:
+    return rows.initials(column) == ord("0")

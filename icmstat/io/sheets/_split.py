@@ -1,8 +1,10 @@
 """Split a text into rows of cells, by one rule for the whole file."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from icmstat._checks import InputError, check_choice, quote
@@ -29,7 +31,8 @@ def split_rows(text: str, name: str, delimiter: str | None, has_places: bool) ->
         raise InputError(
             f"{name}, line {number} is past the limit of {MAX_LINE_LENGTH:,} characters"
         )
-    rest = map(re.Match.group, re.finditer(r".*\n|.+", text))
+    pieces = re.finditer(r"(?s).{1,65536}[^\n]*\n?", text)  # StringIO takes four bytes a character
+    rest = chain.from_iterable(io.StringIO(piece[0]) for piece in pieces)
     sample = list(islice(rest, _SAMPLED_LINES))
     if declared := re.fullmatch(r'"?sep=([,;|\t])"?\n', sample[0]):
         sample[0], delimiter = "\n", declared[1]
@@ -53,10 +56,13 @@ def _paired(rows: Rows) -> Rows:
     """A table pasted from a web page may have one cell a line: a label, then its amount."""
     if len(rows) < 4 or len(rows) % 2 or rows.widths.max() > 1:
         return rows
-    labels, amounts = rows.column(0)[::2], rows.column(0)[1::2]
+    texts = rows.column(0)
+    labels, amounts = texts[::2], texts[1::2]
     counted = len(rows) > 4 and all(text == str(place) for place, text in enumerate(labels, 1))
     if (counted or not any(map(is_amount, labels))) and all(map(is_amount, amounts)):
-        return Rows(rows.cells, rows.lines[1::2], rows.starts[::2], rows.widths[::2] + 1)
+        return replace(
+            rows, lines=rows.lines[1::2], starts=rows.starts[::2], widths=rows.widths[::2] + 1
+        )
     return rows
 
 

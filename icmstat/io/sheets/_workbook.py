@@ -72,4 +72,4 @@ def _rows(sheet: Any) -> Rows:
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else Number(cell)
-    return str(cell).strip()
+    return str(cell).replace("\0", "").strip()
