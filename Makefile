@@ -61,7 +61,7 @@ test-bounds test-asan test-clang: $(VENV)/has-test
 test-windows: $(VENV)/installed
 	$(COPY)
 	cd build/$@ && PYTHON=$(abspath $(BIN))/python WINDOWS=$(abspath build/windows) \
-		sh $(abspath .ci/wine) $(ARGS)
+		bash $(abspath .ci/wine) $(ARGS)
 
 # DATA is the folder of real results. Without it, the figures that need them are left as they are.
 figures: build
