@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from icmstat._checks import MAX_AMOUNT, Floats, InputError, as_stacks, quote
 
 DECIMAL_MARKS = (".", ",")
@@ -96,15 +98,16 @@ def first_percentage(cells: Sequence[Cell]) -> Cell | None:
 
 def chips_in(cells: Sequence[Cell], decimal: str | None) -> Floats:
     first_percentage(cells)
-    return as_stacks(parse_amounts(cells, decimal))
+    plain = _read_plain(_texts(cells), decimal)
+    return as_stacks(parse_amounts(cells, decimal) if plain is None else plain)
 
 
 def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:
     """Read one column. ``decimal`` names the decimal mark, if the user has settled it."""
     if decimal not in (None, *DECIMAL_MARKS):
         raise InputError(f"decimal must be '.' or ',', not {quote(decimal)}")
-    if plain := _read_plain(_texts(cells), decimal):
-        return plain
+    if (plain := _read_plain(_texts(cells), decimal)) is not None:
+        return plain.tolist()
     amounts = list(map(_read, _texts(cells)))
     for cell, amount in zip(cells, amounts, strict=True):
         if not amount.readings:
@@ -129,7 +132,7 @@ def _texts(cells: Sequence[Cell]) -> Sequence[str]:
     return cells.texts if isinstance(cells, Column) else [cell.text for cell in cells]
 
 
-def _read_plain(texts: Sequence[str], decimal: str | None) -> list[float] | None:
+def _read_plain(texts: Sequence[str], decimal: str | None) -> Floats | None:
     """Read a column in one step, if it is all like 5000, 5,000 or $5,000.50."""
     joined = "\n".join(texts) + "\n"
     if joined.count("\n") != len(texts) or Number in set(map(type, texts)):
@@ -139,7 +142,7 @@ def _read_plain(texts: Sequence[str], decimal: str | None) -> list[float] | None
         column = rf"(?a)(?:[$€£]?(?:{whole})(?:[{mark}]\d\d?)?\n)++"
         if decimal in (None, mark) and re.fullmatch(column, joined):
             table = str.maketrans(mark, ".", f"{group}$€£")
-            return list(map(float, map(re.Match.group, re.finditer(".+", joined.translate(table)))))
+            return np.fromstring(joined.translate(table), sep="\n")
     return None
 
 

@@ -68,6 +68,7 @@ def test_percentages_take_a_pool(read, text):
     ("text", "options", "message"),
     [
         ("place,prize\n1,5000\n2,3000\n4,500", {}, "line 4: '4'.*third place is missing"),
+        ("place,players,prize\n1,1,50\n2,1,", {}, "line 3: an amount is missing"),
         ("1-10,5\n12,3", {}, "11th place is missing"),
         ("place,prize\n1-3,5\n3,3", {}, "third place a second time"),
         ("place,prize\n1,5\n4-Jun,3", {}, "line 3: '4-Jun' is not a place"),

@@ -28,6 +28,7 @@ def file(tmp_path):
         "alfa, 93200, AF: 1,5\nbravo, 13600, AF: 2,8",
         "Player, Chips\nalfa, 93,200\nbravo, 13,600",
         "Player,alfa,bravo\nChips,93200,13600",
+        ",alfa,bravo\nChips,93200,13600",
         "Counts\nPlayer;alfa;bravo;Total\nSeat;4;2\nChips;93.200;13.600;106.800",
         "Player | Chips |\nalfa | 93,200 |\nbravo | 13,600 |\n*Blinds will be at 400/800.",
         "Player,Chips\nalfa,93200\nbravo,13600\n*Blinds are 4,000/8,000",
@@ -44,6 +45,7 @@ def test_only_stacks_become_stacks(file, text):
     [
         ("alfa,93,200\nbravo,13,600", 2, "'93,200' could be one number or two"),
         ("alfa,93,200\nbravo,13,600", None, "'93,200' could be one number or two"),
+        ("alfa,1,200\nbravo,2,600", None, "'1,200' could be one number or two"),
         ("alfa (900),AF: 1,5\nbravo (400),AF: 2,8", None, "'AF: 1,5' could be one number"),
         ("alfa 9000 AF: 1,5\nbravo 4000 AF: 2,8", None, "cannot be told apart"),
         ("player,chips,bb\nalfa,5,000\nbravo,300,3", None, "line 2: '5,000'"),

@@ -47,8 +47,8 @@ def _score(title: str, rows: Rows, wanted: Wanted) -> int:
     ]
     has_figures = any(is_amount(cell) for row in sample for cell in row.cells)
     asked = str(wanted.column).casefold() in map(str.casefold, texts)
-    if has_figures and (asked or any(best_columns(texts, role) for role in wanted.roles)):
-        return 2
+    if asked or any(best_columns(texts, role) for role in wanted.roles):
+        return 1 + has_figures
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         return int(bool(find_sheet(rows, title, wanted)) and not names_a_column(title))
     return 0
@@ -100,7 +100,8 @@ def ladder_in(sheet: Sheet, decimal: str | None) -> tuple[Floats, Cell | None]:
     """Return one amount a place, and the first cell if they are percentages."""
     # Beside a list of players, or the ladder of a larger field, the prizes may end first.
     paid = np.flatnonzero(sheet.rows.initials(sheet.column))
-    beside = any(map(is_amount, sheet.rows[-1].cells[1:])) and len(sheet.headings) > 2
+    unnamed = (at for at, heading in enumerate(sheet.headings) if not names_a_column(heading))
+    beside = any(is_amount(sheet.rows[-1].cell(at)) for at in unnamed)
     if len(paid) and (beside or best_columns(sheet.headings, "stack")):
         sheet.keep(np.arange(len(sheet.rows)) <= paid[-1], "no prize")
     cells = sheet.cells(sheet.column)

@@ -111,7 +111,7 @@ def find_sheet(rows: Rows, name: str, wanted: Wanted, commas: bool = False) -> S
     sheet.skipped += [(sorted(row.line for row in sheet.totals), "total"), (notes.lines, "note")]
     if not sheet.rows:
         raise InputError(f"{name} holds no {wanted.noun}")
-    _check_widths(sheet)
+    _check_widths(sheet, commas)
     if wanted.column is None and fit(sheet.heading(column), wanted.roles[0]) < 3:
         sheet.inferred |= bool(sheet.other_columns(is_amount))
     typed = (row.cell(column) for row in body if not isinstance(row.cell(column), Number))
@@ -122,7 +122,10 @@ def find_sheet(rows: Rows, name: str, wanted: Wanted, commas: bool = False) -> S
 def _turn_upright(sheet: Sheet, wanted: Wanted) -> None:
     """Transpose a table whose headings run down its first column."""
     rows = [row for row in sheet.rows.sample() if row.filled > 1]
-    if len(sheet.rows) > 20 or not all(names_a_column(row.cells[0]) for row in rows):
+    figures = [row for row in rows if any(map(is_amount, row.cells))]
+    if len(sheet.rows) > 20 or not all(names_a_column(row.cells[0]) for row in figures):
+        return
+    if any(best_columns(row.cells[1:], wanted.roles[0]) for row in rows if _heads_a_table(row)):
         return
     for row in rows:
         named = any(fit(row.cells[0], role) for role in wanted.roles)
@@ -262,7 +265,7 @@ def _check_not_cut(rows: Sequence[Row], name: str) -> None:
         if (
             pairs
             and all(_ONE_NUMBER.fullmatch(text) for _, text in pairs)
-            and not _counts_rows(rows, column)
+            and not (_counts_rows(rows, column) and (column == 0 or len(rows) > 3))
         ):
             raise Cell(pairs[0][1], f"{name}, line {pairs[0][0].line}").error(
                 "could be one number or two; put quotation marks around each such number, "
@@ -270,12 +273,12 @@ def _check_not_cut(rows: Sequence[Row], name: str) -> None:
             )
 
 
-def _check_widths(sheet: Sheet) -> None:
+def _check_widths(sheet: Sheet, commas: bool) -> None:
     """An unquoted 5,000 splits into two cells, and the first of them would read as 5."""
     rows, column = sheet.rows, sheet.column
     width = max(len(sheet.headings) or rows.widths.min(), column + 1)
     for row in rows.take((rows.widths > width) | _starts_with_zero(rows, column + 1)):
-        spills = any(row.cells[width:]) or row.cell(column + 1) == "000"
+        spills = any(row.cells[width:]) or (commas and row.cell(column + 1) == "000")
         if spills and (sheet.headings or re.match(r"\d{3}", row.cell(column + 1))):
             raise Cell(",".join(row.cells[column:]), f"{sheet.name}, line {row.line}").error(
                 "has more cells than the other rows; quote any that hold a comma"
