@@ -54,7 +54,8 @@ class Tables:
 
 
 def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    is_iterable = isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
+    return is_iterable and not isinstance(value, str | bytes | Mapping)
 
 
 def _listed(tables: Any) -> list[Any]:

@@ -26,7 +26,14 @@ class _WithGains(Result):
     _formats = icmstat.PushFold._formats
 
     def to_dict(self) -> dict[str, Any]:
-        return self.spot.to_dict()
+        """For CSV, each seat's row gets its gains when first in."""
+        opens = {seat for seat, against in self.spot.decisions() if not against}
+        rows = [
+            self.spot.gains(seat).ravel().tolist() if seat in opens else [None] * len(CLASS_NAMES)
+            for seat in range(len(self.spot.stacks))
+        ]
+        gains = {f"gain_{name}": [row[i] for row in rows] for i, name in enumerate(CLASS_NAMES)}
+        return self.spot.to_dict() | gains
 
     def summary(self) -> str:
         return f"Suited hands are above each chart's diagonal.\n{self.spot.summary()}"
@@ -67,6 +74,8 @@ def _locks(texts: tuple[str, ...], table: Table) -> dict[Any, str]:
                 f"--lock takes BTN=40%, or BB/BTN=22+,A2+ for a call; not {quote(text)}"
             )
         seat, *against = (table.seat(each, "--lock") for each in turn.split("/"))
+        if (seat, tuple(against)) in locked:
+            raise InputError(f"--lock gives {quote(turn)} twice")
         locked[seat, tuple(against)] = hands
     return locked
 

@@ -134,7 +134,11 @@ class TableFlags:
         stacks = np.append(table.stacks, table.others).view(icmstat.Stacks)
         if names := names_of(table.stacks):
             stacks.names = [*names, *map(str, range(len(names) + 1, len(stacks) + 1))]
-        return replace(table, stacks=stacks, others=np.empty(0))
+        if (bounties := table.bounties) and not bounties.elsewhere:
+            _warn("no bounties are counted at other tables, as the history gives none")
+            heads = np.pad(bounties.heads, (0, len(table.others)))
+            bounties = icmstat.Bounties(heads, cash_share=bounties.cash_share)
+        return replace(table, stacks=stacks, others=np.empty(0), bounties=bounties)
 
     def _others(self, stacks: Floats, hand: icmstat.Hand | None) -> Floats:
         others = self.inputs.more_stacks(self.others, "--others")
@@ -176,6 +180,10 @@ class TableFlags:
         heads = base.heads if self.bounties is None else self.inputs.heads(self.bounties, stacks)
         if self.bounties_elsewhere is not None and self.average_bounty is not None:
             raise InputError("give one of --bounties-elsewhere and --average-bounty")
+        if self.average_bounty and not others:
+            raise InputError(
+                "--average-bounty needs other tables: --others, or --players and --average"
+            )
         elsewhere = (
             self.bounties_elsewhere if self.average_bounty is None else self.average_bounty * others
         )

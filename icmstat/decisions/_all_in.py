@@ -212,9 +212,13 @@ def all_in(
         raise InputError("a decision needs both hand and against, the villain's range")
     valuation = Valuation.checked(len(chips), prizes, others, model, bounties)
     table = valuation.seat(chips, not dead_small_blind)
-    stakes = _add_bets(
-        table.post(Blinds(small_blind, big_blind, ante, big_blind_ante)), chips, bets, ante
-    )
+    forced = table.post(Blinds(small_blind, big_blind, ante, big_blind_ante))
+    stakes = _add_bets(forced, chips, bets, ante)
+    if np.delete(stakes.committed & ~forced.committed, [hero, villain]).any():
+        raise InputError(
+            "bets puts a third seat all-in, and it cannot fold; push_fold, or the command "
+            "pushfold, solves such a hand"
+        )
     bystanders = _bystanders(chips, stakes, hero, villain)
     hands = call = decision = None
     ranges = [Range(USUAL_HANDS)] * 2 if bystanders else []

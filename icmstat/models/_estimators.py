@@ -38,6 +38,7 @@ def estimator_sampler(
         highest,
         replicates=_REPLICATES,
         shortest_replicate=2,  # so that trials can come in pairs
+        longest_towards_an_error=128,  # its cost is unknown, and may be high
     )
 
 

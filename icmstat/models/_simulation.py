@@ -91,11 +91,15 @@ class Simulation(Result):
         }
 
     def summary(self) -> str:
-        name, state = printable(self.model.name), self._run.progress
-        if not self._run.can_extend:
-            return f"{name}, {state.chunks:,} replicates."
+        name, run = printable(self.model.name), self._run
+        if run and not run.can_extend:
+            return f"{name}, {run.progress.chunks:,} replicates."
         text = f"{name}, {self.trials:,} trials by method '{printable(self.method)}'."
-        return text if state.finished else f"{text} The run stopped short of its goal."
+        return (
+            text
+            if not run or run.progress.finished
+            else f"{text} The run stopped short of its goal."
+        )
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -146,7 +150,8 @@ class Simulation(Result):
         goal, run = as_goal(trials, target_se), self._run
         if not run.can_extend:
             raise InputError("this run was made elsewhere, so icmstat cannot extend it")
-        if goal.trials and goal.trials < self.trials:
+        # Whole replicates may have overshot the last goal, which can still be asked for again.
+        if goal.trials and goal.trials < min(self.trials, run.progress.goal.trials or self.trials):
             raise InputError(
                 f"trials is the total to reach, but {goal.trials:,} is below the {self.trials:,} "
                 "that were played already"
@@ -220,8 +225,15 @@ class Simulation(Result):
         tally = Tally(length * len(table), len(table), mean, scatter, no_places)
         goal = Goal(len(table) * (1 if trials_each is None else length), None)
         lowest, highest = job.tournament.bounds()
+        lowest, highest = np.minimum(lowest, mean), np.maximum(highest, mean)
         progress = Progress(0, goal, len(table), tally, True)
-        return result_of(Run(job, "replicates", lowest, highest, progress, can_extend=False))
+        result = result_of(Run(job, "replicates", lowest, highest, progress, can_extend=False))
+        if not np.allclose(table[:, chips == 0], result.equity[chips == 0]):
+            raise InputError(
+                "estimates must give players without chips an equal share of the last prizes; "
+                "or leave those players out"
+            )
+        return result
 
 
 def result_of(run: Run) -> Simulation:

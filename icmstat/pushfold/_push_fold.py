@@ -32,7 +32,7 @@ from icmstat.pushfold._lookahead import Lookahead
 from icmstat.pushfold._result import SETTLED_DRIFT, PushFold
 from icmstat.pushfold._tree import FREE, MAX_ALL_IN
 from icmstat.pushfold._turns import Turns
-from icmstat.pushfold.endgame._endgame import played_to_the_end
+from icmstat.pushfold.endgame._endgame import MOST_EXPLOITABILITY, played_to_the_end
 from icmstat.sampling._workers import Workers, as_workers
 
 MAX_DEPTH = 6
@@ -122,7 +122,8 @@ def push_fold(
     chips = _checked_stacks(stacks, big_blind)
     valuation = Valuation.checked(len(chips), prizes, others, model, bounties)
     table, workers = valuation.seat(chips, not dead_small_blind), as_workers(workers)
-    depth = math.inf if depth == math.inf else as_count(depth, "depth", least=0, most=MAX_DEPTH)
+    is_endless = isinstance(depth, float) and depth == math.inf
+    depth = math.inf if is_endless else as_count(depth, "depth", least=0, most=MAX_DEPTH)
     tolerance = as_probability(tolerance, "tolerance")
     max_iterations = as_count(max_iterations, "max_iterations", most=MAX_ITERATIONS)
     prune = as_probability(prune, "prune") if as_number(prune, "prune") else 0.0
@@ -136,9 +137,11 @@ def push_fold(
     static, bound = valuation.now(table)[0], valuation.error_bound(table)
     # In a large field this table holds a sliver of the pool, so its own worth sets the aim.
     target, hands_ahead = tolerance * static.sum(), 0 if depth == math.inf else int(depth)
-    ending = valuation
+    ending, later_gain = valuation, 0.0
     if depth == math.inf:
-        ending = played_to_the_end(table, valuation, levels, dead_button, workers, progress)
+        ending, later_gain = played_to_the_end(
+            table, valuation, levels, dead_button, workers, progress
+        )
         bound = ending.error_bound(table)
     blinds = (levels + levels[-1:] * hands_ahead)[: hands_ahead + 1]
     lookahead = Lookahead(ending, blinds, target, prune, bool(dead_button), table.seats)
@@ -160,12 +163,12 @@ def push_fold(
     return PushFold(
         stacks=table.stacks[0],
         names=names_of(stacks),
-        model=valuation.name,
+        model=ending.name,
         depth=depth,
         equity=solution.mean(payoffs)[0],
         static_equity=static,
-        exploitability=exploitability,
-        converged=converged,
+        exploitability=max(exploitability, later_gain),
+        converged=converged and later_gain <= MOST_EXPLOITABILITY,
         pruned=pruned,
         unsolved=unsolved,
         players=valuation.players(table),

@@ -48,6 +48,7 @@ class Sampler:
     cells: int = 0  # the size of a tally's totals
     replicates: int = 0  # if any, each draw is one observation, and a run needs this many
     shortest_replicate: int = 1
+    longest_towards_an_error: float = math.inf  # a replicate, where the trials needed are unknown
     default_trials: int = 100_000
     max_seconds: float = MAX_SECONDS
     advice: str = "ask for fewer trials"
@@ -180,7 +181,8 @@ def _next_chunks(
         sizes = islice(growing, state.chunks if state else 0, None)
         return state, _covering(total - (state.tally.trials if state else 0), sizes, whole=False)
     # Quasi-random points come in powers of two, and gain the more the longer a replicate is.
-    longest = min(total / sampler.replicates, full if goal.target_se else 16 * full)
+    longest = min(full, sampler.longest_towards_an_error) if goal.target_se else 16 * full
+    longest = min(longest, total / sampler.replicates)
     size = 2 ** int(math.log2(max(longest, sampler.shortest_replicate)))
     if state and size < _WORTH_RESTARTING * (earlier := state.tally.trials // state.chunks):
         return state, _covering(total - state.tally.trials, repeat(earlier), whole=True)

@@ -149,7 +149,15 @@ def test_a_bounty_column_is_used_or_said_to_be_unused(run, tmp_path):
 
 def test_a_history_fills_the_flags_and_a_flag_overrides_it(run, refuse):
     hand = icmstat.read_hands(EXAMPLES / "hand.txt")[-1]
-    command = "pushfold", "--history", EXAMPLES / "hand.txt", "--tolerance", 0.01, "--format", "json"
+    command = (
+        "pushfold",
+        "--history",
+        EXAMPLES / "hand.txt",
+        "--tolerance",
+        0.01,
+        "--format",
+        "json",
+    )
     names = "small_blind", "big_blind", "ante", "big_blind_ante", "bounties"
     given = {name: getattr(hand, name) for name in names} | {"tolerance": 0.01}
     for flags, changes in (

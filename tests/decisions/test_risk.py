@@ -78,6 +78,7 @@ def test_aces_fold_on_a_satellite_bubble_and_call_for_chips():
         ({"big_blind": 600, "hero": 3}, "500 is already all-in"),
         ({"small_blind": 5}, "above the big blind"),
         ({"villain": 3, "bets": [0, 800, 0, 0]}, "800 is above the all-in"),
+        ({"bets": [0, 3000, 1500, 0]}, "a third seat all-in"),
         ({"bets": [1, 2]}, "2 entries for 4 seats"),
         ({"bets": [0, 0, 0, 501]}, "above its stack"),
     ],

@@ -199,3 +199,9 @@ def test_lobbies_and_backtests_say_so_too(run):
     assert facts["approximate"] and facts["equity"] == pytest.approx(100 * 0.75 / 800, rel=0.01)
     result = icmstat.backtest(synthetic_tournaments(20), ["harville", "ruin-approx"])
     assert result.summary().count("is approximate") == 1
+
+
+@pytest.mark.parametrize("players", [5, 6, 7])
+def test_a_leader_on_a_satellite_is_never_worse_off_for_more_chips(players):
+    tables = np.random.default_rng(1).gamma(1, size=(150, players))
+    assert icmstat.chip_value(tables, np.ones(players - 2), model=APPROX).min() > 0

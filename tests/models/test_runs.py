@@ -78,6 +78,10 @@ def test_results_made_elsewhere_get_students_interval(tmp_path):
     assert same(sim, icmstat.load_simulation(tmp_path / "run"))
     with pytest.raises(icmstat.InputError, match="made elsewhere"):
         sim.extend(trials=100)
+    beyond = icmstat.Simulation.from_replicates(
+        [6, 4], [50, 30], [[60, 20], [62, 18]], trials_each=1
+    )
+    assert beyond.equity == pytest.approx([61, 19])
     with pytest.raises(icmstat.InputError, match="two or more replicates"):
         icmstat.Simulation.from_replicates(FOUR, FOUR, table[0])
 

@@ -37,9 +37,14 @@ def limit_equities(tables: Floats, prizes: Floats) -> Floats:
 
 def top_equities(points: Points, clock: Clock, prizes: Floats) -> Floats:
     """Return ``[table, point]``, counting only the prizes of the corrected places."""
+    chances = top_places(points, clock)[:, :, : len(prizes)]
+    return np.einsum("tip,p->ti", chances, prizes[: chances.shape[2]])
+
+
+def top_places(points: Points, clock: Clock) -> Floats:
+    """Return ``[table, point, place]`` for the corrected places."""
     places = min(points.players, CORRECTED_PLACES)
-    chances = _correct(points, _quadrature.chances_at(points, clock, places))
-    return np.einsum("tip,p->ti", chances[:, :, : len(prizes)], prizes[:places])
+    return _correct(points, _quadrature.chances_at(points, clock, places))
 
 
 def limit_places(stacks: Floats, places: int) -> Floats:

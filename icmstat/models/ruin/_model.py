@@ -103,7 +103,7 @@ class Ruin(Model):
 
     def _seconds(self, players: int, places: int) -> float:
         if players <= _series.MOST_PLAYERS:
-            return 5e-6 * players
+            return 2e-6 * players**2
         return 1e-5 * min(players, 200) + 2 * _quadrature.seconds(players, places)
 
     def _sampler(self, tournament: Tournament, method: str) -> Sampler:

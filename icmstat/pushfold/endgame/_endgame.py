@@ -30,7 +30,8 @@ MAX_PLAYERS, MAX_TABLES = 4, 60_000
 # By players: the most units that a default grid has.
 _DEFAULT_UNITS = {2: 400, 3: 90, 4: 45}
 _FEWEST_DEFAULT_UNITS = 24
-_WARNING_EXPLOITABILITY = 0.005
+# Past this share of the pool, a solution is not called an equilibrium.
+MOST_EXPLOITABILITY = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,10 +151,10 @@ def endgame(
             stages.append(solve_stage(stage, shares, stages, show if is_last else lambda _: None))
     gains = (each.best_residuals - each.residuals @ shares[: each.grid.players] for each in stages)
     exploitability = max(0.0, *(float(each.max()) for each in gains))
-    if exploitability > _WARNING_EXPLOITABILITY:
+    if exploitability > MOST_EXPLOITABILITY:
         message = f"no equilibrium was found: a player can gain {exploitability:.2%} of the pool"
         warnings.warn(message, InputWarning, stacklevel=2)
-    stacks, model = grids[-1].stacks.copy(), EndgameModel(tuple(stages), blinds)
+    stacks, model = grids[-1].stacks.copy(), EndgameModel(tuple(stages), blinds, exploitability)
     values, static = (equity(stacks, ladder, model=each) for each in (model, "harville"))
     return Endgame(stacks, values, static, exploitability, model, ladder, total / units)
 
@@ -165,8 +166,8 @@ def played_to_the_end(
     dead_button: bool,
     workers: Workers,
     progress: bool,
-) -> Valuation:
-    """Return the valuation for ``push_fold`` at an infinite depth."""
+) -> tuple[Valuation, float]:
+    """Return the valuation for ``push_fold`` at an infinite depth, and its exploitability."""
     obstacles = {
         f"takes up to {MAX_PLAYERS} players, not {table.seats}": table.seats > MAX_PLAYERS,
         "takes no players at other tables": static.elsewhere,
@@ -184,7 +185,7 @@ def played_to_the_end(
     prizes = static.field.prizes if static.field else np.array([total])
     blinds = asdict(levels[-1])
     game = endgame(table.seats, total, prizes, **blinds, workers=workers, progress=progress)
-    return Valuation.checked(table.seats, prizes, (), game.model)
+    return Valuation.checked(table.seats, prizes, (), game.model), game.exploitability
 
 
 def _default_units(players: int, total: float, blinds: Blinds) -> int:

@@ -36,6 +36,7 @@ class EndgameModel(Model):
 
     stages: tuple[SolvedStage, ...] = field(repr=False)  # for two players, three, and so on
     blinds: Blinds
+    exploitability: float
     blinds_will_move: bool = field(default=False, repr=False)
 
     @property
@@ -62,9 +63,9 @@ class EndgameModel(Model):
         chips, unit = as_stacks(stacks), self.stages[0].grid.unit
         units = np.append(chips, astuple(self.blinds)) / unit
         if np.allclose(units, units.round(), rtol=0):
-            return _ON_THE_GRID
+            return _ON_THE_GRID + self.exploitability
         is_deep = chips[chips > 0].min() >= _DEEP * max(unit, self.blinds.big_blind)
-        return _BETWEEN_DEEP_TABLES if is_deep else _BETWEEN_SHORT_TABLES
+        return (_BETWEEN_DEEP_TABLES if is_deep else _BETWEEN_SHORT_TABLES) + self.exploitability
 
     def _after_a_hand(self) -> Self:
         return replace(self, blinds_will_move=True)
