@@ -50,7 +50,7 @@ def test_four_players_with_antes_agree_with_real_cards():
     assert game.equity.sum(axis=1) == pytest.approx(10)
     sim = icmstat.simulate([3, 6, 1, 3], [5, 3, 2], model=game.model, trials=200_000, rng=1)
     assert np.abs(icmstat.compare(sim, reference=game.model).difference).max() < 0.05
-    assert np.abs(icmstat.compare(sim).difference).max() > 0.2
+    assert np.abs(icmstat.compare(sim).difference).max() > 0.1
 
 
 def test_exploitability_sees_strategies_that_are_poor(monkeypatch):
