@@ -48,7 +48,7 @@ REQUESTS = {
     "holdem.equity(['random'] * 10, method='exact')": "60 minutes",
     "bubble_factors(np.ones(10**5), [1])": "2 to 100",
     "push_fold([9] * 11, **blinds)": "2 to 10",
-    "push_fold([9] * 4, depth=5, **blinds)": "limit is 4",
+    "push_fold([9] * 4, depth=7, **blinds)": "limit is 6",
     "push_fold(range(9, 19), depth=4, prune=1e-9, **blinds)": "60 minutes",
 }
 

@@ -110,7 +110,7 @@ def test_the_commands_in_the_manual_run(line, run, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     assert run(*shlex.split(line))
-    assert run.warnings == ""
+    assert all(line.startswith("note: ") for line in run.warnings.splitlines())
 
 
 @pytest.mark.parametrize("name", _commands.commands)

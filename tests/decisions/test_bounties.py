@@ -169,7 +169,7 @@ def test_a_history_fills_the_flags_and_a_flag_overrides_it(run, refuse):
         assert [row["equity"] for row in rows] == spot.equity.tolist()
     run(*command)
     assert "not counted without --prizes" in run.warnings
-    assert "Missing option '--prizes'" in refuse("deal", *command[1:])
+    assert "Missing option '--prizes'" in refuse("deal", "--history", EXAMPLES / "hand.txt")
 
 
 @pytest.mark.parametrize("command", ["equity", "deal", "risk", "pushfold", "simulate", "compare"])
