@@ -216,6 +216,16 @@ def test_encodings_and_stray_last_bytes(file, encoding, end):
     assert icmstat.read_stacks(file(content)).names == (DELTA, ALFA, BRAVO, CHARLIE)
 
 
+@pytest.mark.parametrize(
+    ("plain", "typeset"), [(" ", "\xa0"), (" - ", " \u2013 "), ("d'e", "d\u2019e")]
+)
+def test_a_hand_pasted_from_a_forum(file, plain, typeset):
+    assert plain in (text := history("PokerStars"))
+    path = file(text.replace(plain, typeset))
+    for stacks in icmstat.read_stacks(path), icmstat.read_hands(path)[0].stacks:
+        assert stacks.names == (DELTA, ALFA, BRAVO, CHARLIE)
+
+
 def test_a_history_has_its_own_limit(file, monkeypatch):
     for module in _files, _read:
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 1000)

@@ -78,6 +78,7 @@ def read_hands(path: str | os.PathLike[str]) -> list[Hand]:
     name, text = read_any_text(path)
     if _JSON.match(text):
         return [read_settings(text, name)]
+    text = _as_the_site_wrote_it(text)
     hands: list[Hand] = []
     skipped: dict[str, list[int]] = {}
     for entry in _entries(text, name):
@@ -103,6 +104,7 @@ def hand_in(text: str, name: str, which: str | None = None) -> Hand:
     if _JSON.match(text):
         _choose([_Entry(None, "", 1, 0, 0)], name, which or "1")
         return read_settings(text, name)
+    text = _as_the_site_wrote_it(text)
     entries = _entries(text, name)
     entry = deque(entries, 1)[0] if which is None else _choose(list(entries), name, which)
     try:
@@ -112,7 +114,7 @@ def hand_in(text: str, name: str, which: str | None = None) -> Hand:
 
 
 def holds_hands(text: str) -> bool:
-    return bool(_JSON.match(text) or HEADER.search(text))
+    return bool(_JSON.match(text) or HEADER.search(_as_the_site_wrote_it(text)))
 
 
 def read_any_text(path: str | os.PathLike[str]) -> tuple[str, str]:
@@ -127,6 +129,12 @@ def read_any_bytes(path: str | os.PathLike[str]) -> bytes:
         return MAX_HISTORY_BYTES if HEADER.search(decode(start)) else MAX_FILE_BYTES
 
     return read_bytes(path, limit)
+
+
+def _as_the_site_wrote_it(text: str) -> str:
+    """Undo the typography that a forum or a word processor gives a pasted hand."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ").replace(" \N{EN DASH} ", " - ")
+    return text.replace("Hold\N{RIGHT SINGLE QUOTATION MARK}em", "Hold'em")
 
 
 def _entries(text: str, name: str) -> Iterator[_Entry]:
