@@ -29,7 +29,7 @@ def read_bytes(
                 limit = limit_for(content[:_START_BYTES])
                 content += file.read(limit + 1 - len(content))
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        raise InputError(f"cannot read {path}: {_cause(error, path)}") from None
     if len(content) > limit:
         raise InputError(f"{path} is past the limit of {limit // 10**6} MB for a file")
     return content
@@ -53,4 +53,14 @@ def replace_file(name: str | os.PathLike[str], content: bytes) -> None:
                 shutil.copymode(path, draft)
             os.replace(draft, path)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot write {name}: {getattr(error, 'strerror', error)}") from None
+        raise InputError(f"cannot write {name}: {_cause(error, name)}") from None
+
+
+def _cause(error: Exception, path: str | os.PathLike[str]) -> str:
+    """Windows says "Permission denied" of a directory, and of a file that Excel holds open."""
+    if os.path.isdir(path):
+        return "it is a directory"
+    cause = str(getattr(error, "strerror", error))
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        cause += "; if another program has it open, close it there"
+    return cause

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import sys
 
 import pytest
 
@@ -89,6 +90,14 @@ def test_a_failed_run_keeps_existing_files(run, refuse, odd, tmp_path, monkeypat
     monkeypatch.setattr("os.fsync", full_disk)
     assert "No space left" in refuse("risk", *odd, "--output", table)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == saved
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks a file that is open")
+def test_an_output_that_is_open_elsewhere_is_named_and_kept(refuse, odd, tmp_path):
+    (table := tmp_path / "out.csv").write_text("kept")
+    with table.open():
+        assert "close it there" in refuse("equity", *odd, "--output", table)
+    assert table.read_text() == "kept"
 
 
 def test_the_version(run):

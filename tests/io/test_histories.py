@@ -220,7 +220,8 @@ def test_encodings_and_stray_last_bytes(file, encoding, end):
     ("plain", "typeset"), [(" ", "\xa0"), (" - ", " \u2013 "), ("d'e", "d\u2019e")]
 )
 def test_a_hand_pasted_from_a_forum(file, plain, typeset):
-    assert plain in (text := history("PokerStars"))
+    text = history("PokerStars")
+    assert plain in text
     path = file(text.replace(plain, typeset))
     for stacks in icmstat.read_stacks(path), icmstat.read_hands(path)[0].stacks:
         assert stacks.names == (DELTA, ALFA, BRAVO, CHARLIE)

@@ -1,9 +1,7 @@
 """Workers, limits and Ctrl-C for exact calls."""
 
-import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -55,22 +53,17 @@ def test_a_batch_of_days_is_refused_with_its_size(function):
         function(np.ones((100_000, 25)), [1], model="weitzman")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     "call", ["np.arange(1, 26), [1], model='weitzman'", "[1, 2, 3, 4, 40], [1], model='ruin'"]
 )
 def test_ctrl_c_ends_an_exact_call_before_it_finishes(call):
     program = (
-        "import icmstat, numpy as np, scipy.sparse.linalg, traceback\n"
-        f"try: print(flush=True); icmstat.equity({call})\n"
+        "import icmstat, numpy as np, scipy.sparse.linalg, signal, threading, traceback\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()\n"
+        f"try: icmstat.equity({call})\n"
         "except KeyboardInterrupt: print(traceback.format_exc())"
     )
-    with subprocess.Popen(
-        [sys.executable, "-c", program], stdout=subprocess.PIPE, text=True
-    ) as child:
-        child.stdout.readline()
-        time.sleep(0.3)
-        child.send_signal(signal.SIGINT)
-        printed = child.stdout.read()
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     # Had the kernel run to its end, the interrupt would have come after it and not from inside.
     assert any(place in printed for place in ("in checkpoint", "in interruptibly", "in _solve\n"))
