@@ -119,11 +119,14 @@ class TableFlags:
             and (hand or can_add)
         ):
             advice = "give --players and --average" if can_add else "list them all in --stacks"
+            advice = advice if self.players is None else "raise --players"
             _warn(
                 f"{len(prizes):,} places are paid, but only {players:,} players are counted; "
                 f"if more are left, {advice}"
             )
         bounties = self._bounties(stacks, hand, len(others), prizes is not None)
+        if hand and hand.knockout and prizes is not None and self.bounties is None:
+            self._check_knockout(hand, prizes)
         return Table(stacks, prizes, others, bounties, self._blinds(hand))
 
     def whole_field(self, *, needs_prizes: bool = True) -> Table:
@@ -193,6 +196,20 @@ class TableFlags:
             _warn("no bounties are counted at other tables; give --average-bounty")
         cash_share = base.cash_share if self.cash_share is None else self.cash_share
         return icmstat.Bounties(heads, cash_share=cash_share, elsewhere=elsewhere or 0)
+
+    def _check_knockout(self, hand: icmstat.Hand, prizes: Floats) -> None:
+        if not _has_flag("bounties"):
+            return
+        if not hand.bounties:
+            _warn(
+                f"{self.history} looks like a knockout, but shows no bounties; give --bounties, "
+                "from the first to act to the big blind, or --bounties none"
+            )
+        elif self.prizes and self.inputs.pool is None and np.isclose(prizes.sum(), [1, 100]).any():
+            _warn(
+                f"the prizes add up to {prizes.sum():g}, and are taken as money like the "
+                "bounties; if they are shares, give --pool"
+            )
 
     def _say_they_go_unused(self, in_history: bool) -> None:
         advice = "this command does not count them"

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -176,3 +177,23 @@ def test_a_history_fills_the_flags_and_a_flag_overrides_it(run, refuse):
 def test_a_holdem_resources_hand_needs_no_other_flag(command, run):
     printed = run(command, "--history", EXAMPLES / "hrc-hand.json")
     assert "Bounties of" in printed or "does not count them" in run.warnings
+
+
+@pytest.mark.parametrize(
+    ("buy_in", "warns"), [("$50+$50+$9", True), ("Bounty Hunters $109", True), ("$100+$9", False)]
+)
+def test_a_knockout_that_shows_no_heads_asks_for_them(run, tmp_path, buy_in, warns):
+    text = re.sub(r", \S+ bounty", "", (EXAMPLES / "hand.txt").read_text())
+    (path := tmp_path / "hand.txt").write_text(text.replace("$50+$50+$9", buy_in))
+    run("equity", "--history", path, "--prizes", "500,300")
+    assert ("shows no bounties; give --bounties" in run.warnings) == warns
+    run("equity", "--history", path, "--prizes", "500,300", "--bounties", "none")
+    assert run.warnings == ""
+
+
+def test_prizes_that_look_like_shares_are_doubted_beside_real_heads(run):
+    command = "equity", "--history", EXAMPLES / "hand.txt", "--prizes", "50,30,20"
+    run(*command)
+    assert "if they are shares, give --pool" in run.warnings
+    run(*command, "--pool", 1000)
+    assert run.warnings == ""

@@ -30,6 +30,8 @@ class Hand:
         Whether nobody is in the small blind.
     bounties : Bounties or None
         The heads in the order of ``stacks``, if the file shows them.
+    knockout : bool
+        Whether the file shows heads, or its title or buy-in speaks of bounties.
     prizes : ndarray or None
         One prize a place. Only a HoldemResources hand has them.
     others : ndarray
@@ -57,6 +59,7 @@ class Hand:
     big_blind_ante: float
     dead_small_blind: bool
     bounties: Bounties | None
+    knockout: bool
     prizes: Floats | None
     others: Floats
     site: str

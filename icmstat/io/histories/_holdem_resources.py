@@ -61,6 +61,7 @@ def _hand(table: dict[str, Any], model: dict[str, Any]) -> Hand:
         big_blind_ante=ante if for_table else 0.0,
         dead_small_blind=dead,
         bounties=bounties,
+        knockout=bounties is not None,
         prizes=spread_prizes(prizes, "structure") if prizes else None,
         others=others,
         site="HoldemResources",

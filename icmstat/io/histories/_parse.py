@@ -63,6 +63,7 @@ def parse_hand(text: str, site: Site, number: str, line: int) -> Hand:
         big_blind_ante=big_blind_ante,
         dead_small_blind=dead,
         bounties=bounties,
+        knockout=bool(bounties or _sites.KNOCKOUT.search(heading)),
         prizes=None,
         others=np.array([seat.stack for seat in waiting]),
         site=site.name,

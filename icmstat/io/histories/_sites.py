@@ -18,6 +18,8 @@ _WAITING = "will be allowed to play after the button"
 BUTTON = re.compile(r"Seat #?(\d{1,2}) is the button")
 SEAT = re.compile(r"^Seat (\d{1,2}): (.*)", re.MULTILINE)
 NOT_DEALT_IN = re.compile(f"out of hand|{_WAITING}")
+# A buy-in of three parts is the prize pool's, the bounty's and the fee.
+KNOCKOUT = re.compile(rf"(?i:bounty|knockout)|\bP?KO\b|{_MONEY}(?: ?\+ ?{_MONEY}){{2}}")
 NO_SMALL_BLIND = "There is no Small Blind"
 DEAL = re.compile(
     r"\*\*\* (?:HOLE CARDS|PRE-FLOP) \*\*\*|\*\* Dealing down cards| received (?:a )?card"
