@@ -94,6 +94,15 @@ def test_a_range_that_became_a_date_is_named(book):
         icmstat.read_prizes(path)
 
 
+def test_a_formula_that_was_never_calculated_is_named(book):
+    path = book(A=[["Place", "Prize"], [1, 5], [2, "=B2/2"]])
+    with (
+        pytest.warns(icmstat.InputWarning, match="formulas with no saved value"),
+        pytest.raises(icmstat.InputError, match="line 3: an amount is missing"),
+    ):
+        icmstat.read_prizes(path)
+
+
 def test_a_workbook_past_the_limits_is_refused(book):
     path = book(A=[*STACKS, *[[]] * 2000, {"XFD": 1}])
     with pytest.raises(icmstat.InputError, match="spans more than 20,000,000 cells"):

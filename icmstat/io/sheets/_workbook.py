@@ -2,12 +2,13 @@
 
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from icmstat._checks import InputError, quote
+from icmstat._checks import InputError, InputWarning, quote
 from icmstat.io._files import MAX_FILE_BYTES
 from icmstat.io._numbers import Number
 from icmstat.io.sheets._rows import Rows
@@ -15,6 +16,7 @@ from icmstat.io.sheets._rows import Rows
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_CELLS = 20_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)>')
+_UNSAVED_FORMULA = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(content: bytes, name: str, sheet: str | int | None) -> dict[str, Rows]:
@@ -23,7 +25,7 @@ def read_workbook(content: bytes, name: str, sheet: str | int | None) -> dict[st
 
     with _errors_named(name):
         if content.startswith(SIGNATURES[0]):
-            _check_size(zipfile.ZipFile(io.BytesIO(content)), name)
+            _check_parts(zipfile.ZipFile(io.BytesIO(content)), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None:
@@ -43,7 +45,7 @@ def read_workbook(content: bytes, name: str, sheet: str | int | None) -> dict[st
 def _errors_named(name: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, MemoryError):
+    except (InputError, InputWarning, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # which a panic in the library's Rust is
         raise InputError(
@@ -51,17 +53,20 @@ def _errors_named(name: str) -> Iterator[None]:
         ) from None
 
 
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+def _check_parts(archive: zipfile.ZipFile, name: str) -> None:
     if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
         raise InputError(f"{name} unpacks past the limit of {MAX_FILE_BYTES // 10**6} MB")
     for part in archive.infolist():
         # Reading proves the stated size. The library then allocates the whole rectangle of cells.
         column, height = b"", 0
-        for cell in _FILLED_CELL.finditer(archive.read(part)):
+        for cell in _FILLED_CELL.finditer(xml := archive.read(part)):
             column, height = max(column, cell[1].rjust(3, b"@")), max(height, int(cell[2]))
         width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(column[::-1]))
         if width * height > MAX_CELLS:
             raise InputError(f"{name} has a sheet that spans more than {MAX_CELLS:,} cells")
+        if _UNSAVED_FORMULA.search(xml):
+            message = f"{name} has formulas with no saved value, read as empty; save it in Excel"
+            warnings.warn(message, InputWarning, stacklevel=6)
 
 
 def _rows(sheet: Any) -> Rows:
