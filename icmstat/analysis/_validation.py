@@ -153,7 +153,8 @@ class Validation(Result):
         name, tables = printable(self.approximation), len(self._equities)
         text = (
             f"{name} against {printable(self.reference)}, over {len(self.error):,} players at "
-            f"{tables:,} tables.\nThe error is {self.mean_error:.3%} on average and "
+            f"{tables:,} table{'s' * (tables != 1)}.\n"
+            f"The error is {self.mean_error:.3%} on average and "
             f"{self.max_error:.3%} at most.\nIt took {self.seconds:.3g} s, and the reference "
             f"{self.reference_seconds:.3g} s."
         )

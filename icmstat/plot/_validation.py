@@ -40,7 +40,7 @@ def error_map(report: Validation, *, ax: Axes | None = None) -> Axes:
     means = 100 * np.ma.divide(totals, counts)
     ax, reach = new_axes(ax), float(np.abs(means).max()) or 1.0
     image = ax.imshow(means, "RdBu_r", vmin=-reach, vmax=reach, origin="lower", aspect="auto")
-    ax.figure.colorbar(image, ax=ax, label="mean error, in percent")
+    ax.figure.colorbar(image, ax=ax, label="bias (mean error with its sign), in percent")
     for y, x in np.argwhere(counts):
         colour = "white" if abs(means[y, x]) > 0.6 * reach else "black"
         text = format(means[y, x], "+.2g" if abs(means[y, x]) < 10 else "+.0f")
