@@ -1,0 +1,43 @@
+"""A million rows through the readers, beside an earlier release if one is given."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from common import gamma_field
+
+from benchmarks.timing import report
+
+EQUITY = ["-m", "icmstat", "equity", "--stacks", "field.csv", "--prizes", "50,30,20"]
+CASES = {
+    "read_stacks": ["-c", "import icmstat; icmstat.read_stacks('field.csv')"],
+    "equity, as JSON": [*EQUITY, "--format", "json"],
+    "equity, as CSV": [*EQUITY, "--format", "csv"],
+}
+
+
+def files(options: Namespace) -> None:
+    pythons = [sys.executable, *filter(None, [options.release_python])]
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "field.csv").open("w") as file:
+            print("Rank,Player,Chips", file=file)
+            for row, stack in enumerate(gamma_field(1_000_000), 1):
+                print(f'{row},player{row},"{stack + 1:,.0f}"', file=file)
+        for case, arguments in CASES.items():
+            runs = [_run([os.path.abspath(python), *arguments], folder) for python in pythons]
+            report(f"a million rows: {case}", *(seconds for seconds, _ in runs))
+            print("  at the peak:", " and ".join(f"{peak:.0f} MB" for _, peak in runs))
+
+
+def _run(command: list[str], folder: str) -> tuple[float, float]:
+    """Return a whole process's seconds and peak megabytes, as Linux counts them."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
