@@ -97,8 +97,9 @@ class BountyReport:
     def line(self) -> str:
         text = (
             f"\nBounties of {amount(self.bounties.total)} are counted, with "
-            f"{100 * self.bounties.cash_share:g}% of a head paid at once. Those not yet won go by "
-            "chip share, which is an approximation."
+            f"a cash share of {100 * self.bounties.cash_share:g}%: that much of a head is paid at "
+            "once, and is shown in chips. Those not yet won go by chip share, which is an "
+            "approximation."
         )
         return text + " None are counted at other tables." * self.lacks_elsewhere
 

@@ -90,7 +90,8 @@ class Deal(Result):
             text += f" The winner gets another {amount(self.leave)}."
         if self.unit and round(self.pool / self.unit, 7) % 1:
             text += (
-                f"\nThe pool is no multiple of {amount(self.unit)}, so one share holds the change."
+                f"\nShares are rounded up or down to {amount(self.unit)}. The pool is no multiple "
+                "of that, so one share holds the change."
             )
         if not self.stacks.all():
             text += "\nPlayers with no chips share the last prizes; leave out any already paid."

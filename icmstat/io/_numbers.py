@@ -99,10 +99,13 @@ def first_percentage(cells: Sequence[Cell]) -> Cell | None:
 def chips_in(cells: Sequence[Cell], decimal: str | None) -> Floats:
     first_percentage(cells)
     plain = _read_plain(_texts(cells), decimal)
-    return as_stacks(parse_amounts(cells, decimal) if plain is None else plain)
+    remedy = "; mend it, or leave out a player who has busted"
+    return as_stacks(parse_amounts(cells, decimal, remedy) if plain is None else plain)
 
 
-def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[float]:
+def parse_amounts(
+    cells: Sequence[Cell], decimal: str | None = None, remedy: str = ""
+) -> list[float]:
     """Read one column. ``decimal`` names the decimal mark, if the user has settled it."""
     if decimal not in (None, *DECIMAL_MARKS):
         raise InputError(f"decimal must be '.' or ',', not {quote(decimal)}")
@@ -112,7 +115,7 @@ def parse_amounts(cells: Sequence[Cell], decimal: str | None = None) -> list[flo
     for cell, amount in zip(cells, amounts, strict=True):
         if not amount.readings:
             blank = InputError(f"{cell.where}: an amount is missing")
-            raise cell.error("is not a number") if cell.text.strip() else blank
+            raise cell.error(f"is not a number{remedy}") if cell.text.strip() else blank
     mark = decimal or _settle_decimal_mark(cells, amounts)
     values = []
     for cell, amount in zip(cells, amounts, strict=True):

@@ -197,8 +197,8 @@ class PushFold(Result):
             text += "\nThat misses the tolerance: these ranges are not an equilibrium."
         elif not self.settled:
             text += (
-                f"\nThe ranges have not settled: one was still moving by {100 * self.drift:.1f} "
-                "points, between hands of nearly equal value."
+                f"\nThe ranges have not settled: one was still moving by {100 * self.drift:.1f}% "
+                "of all hands. Those hands are nearly indifferent, so the equities stand."
             )
         if self.locked:
             turns = ", ".join(self._in_words(*turn) for turn in self.locked)
