@@ -5,15 +5,13 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Compile a function twice and pick AVX2 at load time, so that one wheel is fast everywhere. */
+/* Compile a function for each vector width and pick at load time: one wheel is fast everywhere. */
 #if !defined(__x86_64__) || !defined(__GLIBC__)
 #define ICM_VECTOR
 #elif __clang_major__ >= 14
 #define ICM_VECTOR __attribute__((target_clones("avx2", "default")))
-#elif __GNUC__ >= 12 && defined(ICM_AVX512)
-#define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #elif __GNUC__ >= 12
-#define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define ICM_VECTOR
 #endif
