@@ -18,13 +18,12 @@ def push_fold(options: Namespace) -> None:
     solve = partial(icmstat.push_fold, prizes=PRIZES, small_blind=50, big_blind=100, ante=10)
     payoffs = numpy_push_fold.payoffs(STACKS[:6], np.array([10.0, 10, 10, 10, 60, 110]), PRIZES)
     # The solver aims well inside its tolerance, so the baseline gets what it really reached.
-    for tolerance in 1e-4, 0.1:
-        ours = partial(solve, STACKS[:6], tolerance=tolerance)
-        spot = ours()
-        baseline = partial(numpy_push_fold.solve, payoffs, spot.exploitability * PRIZES.sum())
-        require_close(spot.equity, baseline(), 0.002 + 10 * spot.exploitability * PRIZES.sum())
-        case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
-        report(case, best_time(ours), best_time(baseline), 20)
+    ours = partial(solve, STACKS[:6])
+    spot = ours()
+    baseline = partial(numpy_push_fold.solve, payoffs, spot.exploitability * PRIZES.sum())
+    require_close(spot.equity, baseline(), 0.002 + 10 * spot.exploitability * PRIZES.sum())
+    case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
+    report(case, best_time(ours), best_time(baseline), 20)
 
     # Bounties make another game, which may be easier or harder, so ten spots are added up.
     tables = np.random.default_rng(0).integers(400, 3000, (10, 6))

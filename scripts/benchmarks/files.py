@@ -18,6 +18,12 @@ CASES = {
     "equity, as JSON": [*EQUITY, "--format", "json"],
     "equity, as CSV": [*EQUITY, "--format", "csv"],
 }
+# A process starts with its parent's peak of memory, so each case needs a small parent.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def files(options: Namespace) -> None:
@@ -36,8 +42,5 @@ def files(options: Namespace) -> None:
 def _run(command: list[str], folder: str) -> tuple[float, float]:
     """Return a whole process's seconds and peak megabytes, as Linux counts them."""
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+    kibibytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command], cwd=folder)
+    return time.perf_counter() - start, int(kibibytes) * 1024 / 1e6

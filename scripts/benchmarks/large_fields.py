@@ -58,9 +58,9 @@ def _time_fields(peer: Callable[..., NDArray] | None) -> None:
         one, two = (best_time(partial(function, tables, ladder(15), workers=n)) for n in (1, 2))
         report(f"{function.__name__} of 2,000 tables, two workers; one", two, one, 1.7)
 
-    stacks, others = np.split(gamma_field(2_000_100), [100])
+    stacks, others = np.split(gamma_field(2_000_000), [100])
     factors = partial(icmstat.bubble_factors, stacks, ladder(300_000), others=others)
-    report("bubble_factors, 100 stacks and 2,000,000 others", best_time(factors))
+    report("bubble_factors, 100 stacks in a field of 2,000,000", best_time(factors))
 
 
 def _fewest_nodes(peer: Callable[..., NDArray], stacks: NDArray, prizes: NDArray) -> int:
