@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 import icmstat
-from benchmarks.timing import best_time, report, require_close
+from benchmarks.timing import best_time, best_times, report, require_close
 
 STACKS = np.array([1500.0, 800, 2200, 1000, 600, 1900, 1200, 900, 3000])
 PRIZES = np.array([50.0, 30, 20])
@@ -25,13 +25,17 @@ def push_fold(options: Namespace) -> None:
     case = f"6 seats, exploitability {spot.exploitability:.0e}; NumPy"
     report(case, best_time(ours), best_time(baseline), 20)
 
-    # Bounties make another game, which may be easier or harder, so ten spots are added up.
-    tables = np.random.default_rng(0).integers(400, 3000, (10, 6))
-    with_heads, without = (
-        sum(best_time(partial(solve, stacks, bounties=heads), 2) for stacks in tables) / len(tables)
-        for heads in (icmstat.Bounties(np.arange(2, 8)), None)
+    # Bounties make another game, which may be easier or harder, so many spots are averaged.
+    heads = icmstat.Bounties(np.arange(2, 8))
+    times = np.array(
+        [
+            best_times(partial(solve, stacks, bounties=heads), partial(solve, stacks), rounds=3)
+            for stacks in np.random.default_rng(0).integers(400, 3000, (40, 6))
+        ]
     )
+    with_heads, without = times.mean(axis=0)
     report("6 seats with bounties; without", with_heads, without, 1 / 1.2)
+    print("  quartiles of the ratio by spot:", np.percentile(np.divide(*times.T), [25, 50, 75]))
 
     cases = [(seats, depth) for seats in range(3, 10) for depth in range(3)] + [(4, 4), (4, 6)]
     for seats, depth in cases:

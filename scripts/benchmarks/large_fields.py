@@ -14,7 +14,7 @@ from common import gamma_field, ladder
 from numpy.typing import NDArray
 
 import icmstat
-from benchmarks.timing import best_time, report
+from benchmarks.timing import best_time, best_times, report
 
 CASES = [(100, 15, 2), (1000, 150, 20), (1000, 1000, 4), (10_000, 1500, 100), (10_000, 10_000, 5)]
 
@@ -53,10 +53,10 @@ def _time_fields(peer: Callable[..., NDArray] | None) -> None:
     print(f"1,000,000, 15% paid: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB at the peak")
     tracemalloc.stop()
 
-    tables = np.random.default_rng(0).gamma(2.5, 4000, (2000, 100))
+    tables = np.random.default_rng(0).gamma(2.5, 4000, (10_000, 100))
     for function in icmstat.equity, icmstat.chip_value:
-        one, two = (best_time(partial(function, tables, ladder(15), workers=n)) for n in (1, 2))
-        report(f"{function.__name__} of 2,000 tables, two workers; one", two, one, 1.7)
+        one, two = best_times(*(partial(function, tables, ladder(15), workers=n) for n in (1, 2)))
+        report(f"{function.__name__} of 10,000 tables, two workers; one", two, one, 1.7)
 
     stacks, others = np.split(gamma_field(2_000_000), [100])
     factors = partial(icmstat.bubble_factors, stacks, ladder(300_000), others=others)

@@ -5,7 +5,7 @@ import timeit
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 
 def best_time(job: Callable[[], object], repeats: int = 5) -> float:
@@ -17,6 +17,11 @@ def best_time(job: Callable[[], object], repeats: int = 5) -> float:
         return first
     calls = max(1, int(0.05 / first))
     return min(timeit.repeat(job, number=calls, repeat=repeats)) / calls
+
+
+def best_times(*jobs: Callable[[], object], rounds: int = 5) -> NDArray:
+    """Time the jobs by turns, so that a slow spell of the machine cannot tilt a close ratio."""
+    return np.min([[best_time(job, 1) for job in jobs] for _ in range(rounds)], axis=0)
 
 
 def require_close(ours: ArrayLike, theirs: ArrayLike, tolerance: ArrayLike) -> None:
