@@ -67,6 +67,23 @@ def test_numeric_cells_are_numbers_and_each_reader_finds_its_sheet(book, write, 
     assert icmstat.read_prizes(path, decimal=decimal).tolist() == [1.625, 1.125, 1.125]
 
 
+@pytest.mark.parametrize("heading", ["% of chips", "Share", "%", "BBs", "Bounty"])
+def test_a_chip_counts_other_figures_are_not_prizes(book, heading):
+    count = [["Player", "Chips", heading], ["alfa", 6000, 0.6], ["bravo", 4000, 0.4]]
+    assert icmstat.read_prizes(book(A=count, B=PRIZES)).tolist() == [1.625, 1.125, 1.125]
+    with pytest.raises(icmstat.InputError, match=r"no column of prizes.*--prize-column"):
+        icmstat.read_prizes(book(A=count), pool=100)
+    with pytest.raises(icmstat.InputError, match="no prizes in any sheet"):
+        icmstat.read_prizes(book(Notes=[["Agreed on Sunday"]], A=count), pool=100)
+    assert icmstat.read_prizes(book(A=count), pool=100, column=heading).tolist() == [60, 40]
+
+
+@pytest.mark.parametrize("headings", [["Place", "%"], ["Seat", "% of pool"]])
+def test_shares_of_the_pool_may_stand_beside_a_chip_count(book, headings):
+    rows = [["Player", "Chips", "% of chips", *headings], ["a", 6, 60, 1, 70], ["b", 4, 40, 2, 30]]
+    assert icmstat.read_prizes(book(A=rows), pool=1000).tolist() == [700, 300]
+
+
 def test_text_cells_keep_their_grouping_beside_numeric_ones(book):
     assert icmstat.read_stacks(book(A=[["a", "5,000"], ["b", 1.125]])).tolist() == [5000, 1.125]
 

@@ -53,3 +53,19 @@ def fit(heading: str, role: str) -> int:
 def best_columns(headings: Sequence[str], role: str) -> list[int]:
     scores = [fit(heading, role) for heading in headings]
     return [column for column, score in enumerate(scores) if score == max(scores) > 0]
+
+
+def about_players(headings: Sequence[str]) -> list[int]:
+    """List a chip count's columns, such as "BBs" and "% of chips", that cannot be its prizes.
+
+    A column of places to the right of the stacks starts another table.
+    """
+    if not (stacks := best_columns(headings, "stack")):
+        return []
+    places = (at for at in best_columns(headings, "place") if at > stacks[0])
+    return [
+        at
+        for at, heading in enumerate(headings[: next(places, None)])
+        if any(fit(heading, role) for role in ("percent", "bounty", "other"))
+        and not re.search(rf"(?i)\b(pool|{_ROLES['prize']})\b", heading)
+    ]

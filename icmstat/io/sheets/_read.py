@@ -29,6 +29,11 @@ def open_sheet(content: str | bytes, name: str, wanted: Wanted) -> Sheet:
     best = [title for title in best if title.casefold() == str(wanted.near).casefold()] or best
     if len(best) > 1:
         flag = "--sheet" if wanted.noun == "stacks" else "--prize-sheet"
+        if not scores[best[0]]:
+            raise InputError(
+                f"{name}: found no {wanted.noun} in any sheet; if one holds them, head their "
+                f"column {wanted.roles[0].title()!r}"
+            )
         raise InputError(
             f"{name}: the {wanted.noun} could be in sheet {' or '.join(map(quote, best[:8]))}; "
             f"choose with {flag} (sheet=)"
@@ -41,10 +46,11 @@ def open_sheet(content: str | bytes, name: str, wanted: Wanted) -> Sheet:
 def _score(title: str, rows: Rows, wanted: Wanted) -> int:
     """Score 2 for a sheet that says what it holds, even with a slip in it, and 1 for figures."""
     sample = rows.sample()
-    texts = [
-        title,
-        *(cell for row in sample if row.filled > 1 or row == sample[0] for cell in row.cells),
-    ]
+    texts = [title]
+    for row in sample:
+        if row.filled > 1 or row == sample[0]:
+            ruled_out = wanted.ruled_out(row.cells) if wanted.column is None else []
+            texts += (cell for at, cell in enumerate(row.cells) if at not in ruled_out)
     has_figures = any(is_amount(cell) for row in sample for cell in row.cells)
     asked = str(wanted.column).casefold() in map(str.casefold, texts)
     if asked or any(best_columns(texts, role) for role in wanted.roles):

@@ -12,7 +12,7 @@ import numpy as np
 
 from icmstat._checks import InputError, InputWarning, quote
 from icmstat.io._numbers import Cell, Column, Number, is_amount, parse_amounts
-from icmstat.io.sheets._headers import best_columns, fit, names_a_column
+from icmstat.io.sheets._headers import about_players, best_columns, fit, names_a_column
 from icmstat.io.sheets._margins import part_data
 from icmstat.io.sheets._places import is_place
 from icmstat.io.sheets._rows import SAMPLED_ROWS, Row, Rows
@@ -35,6 +35,9 @@ class Wanted(NamedTuple):
     @property
     def roles(self) -> tuple[str, ...]:
         return ("stack",) if self.noun == "stacks" else ("prize", "percent")
+
+    def ruled_out(self, headings: Sequence[str]) -> list[int]:
+        return about_players(headings) if self.noun == "prizes" else []
 
 
 @dataclass
@@ -217,8 +220,10 @@ def _choose_column(
         present = quote(", ".join(headings) or width)
         raise InputError(f"{name} has no one column {quote(column)}; it has {present}")
 
-    numeric = _columns_where(body, is_amount)
-    named = next(filter(None, (best_columns(headings, role) for role in wanted.roles)), [])
+    ruled_out = wanted.ruled_out(headings)
+    numeric = [each for each in _columns_where(body, is_amount) if each not in ruled_out]
+    eligible = ["" if at in ruled_out else each for at, each in enumerate(headings)]
+    named = next(filter(None, (best_columns(eligible, role) for role in wanted.roles)), [])
     if len(named) > 1:
         named = [each for each in named if each in numeric] or named
     labels = [
@@ -232,8 +237,10 @@ def _choose_column(
     if len(found) == 1:
         return found[0]
     if not found:
+        advice = "; if one holds them, name it with --prize-column (column=)" * bool(ruled_out)
         raise InputError(
-            f"{name}, line {body[0].line}: no column of {wanted.noun} in {quote(str(body[0]))}"
+            f"{name}, line {body[0].line}: no column of {wanted.noun} in "
+            f"{quote(str(body[0]))}{advice}"
         )
     unique = Row(0, [each if headings.count(each) == 1 else "" for each in headings])
     options = " or ".join(quote(unique.cell(each) or each + 1) for each in found[:6])
