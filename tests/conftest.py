@@ -34,3 +34,14 @@ def refuse(capsys):
         return printed.err
 
     return refuse
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write a text to a file, and return its path."""
+
+    def file(text):
+        (tmp_path / "file.txt").write_bytes(text.encode())
+        return tmp_path / "file.txt"
+
+    return file

@@ -12,15 +12,6 @@ BY_FIELD = (
 )
 
 
-@pytest.fixture
-def file(tmp_path):
-    def file(text):
-        (tmp_path / "file.txt").write_bytes(text.encode())
-        return tmp_path / "file.txt"
-
-    return file
-
-
 @pytest.mark.parametrize(
     "text",
     [

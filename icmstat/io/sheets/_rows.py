@@ -38,6 +38,7 @@ class Rows:
     lines: Integers
     starts: Integers  # each row's first cell
     widths: Integers
+    hidden: tuple[int, ...] = ()  # the columns that a Row shows as blank
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, list[str]]]) -> "Rows":
@@ -70,6 +71,8 @@ class Rows:
     def __getitem__(self, index: Any) -> Row:
         start, end = self.starts[index], self.starts[index] + self.widths[index]
         texts = self._texts(self.data[self.offsets[start] : self.offsets[end]], range(start, end))
+        if self.hidden:
+            texts = ["" if at in self.hidden else text for at, text in enumerate(texts)]
         return Row(int(self.lines[index]), texts)
 
     def __iter__(self) -> Iterator[Row]:

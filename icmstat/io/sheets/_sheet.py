@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from icmstat._checks import InputError, InputWarning, quote
 from icmstat.io._numbers import Cell, Column, Number, is_amount, parse_amounts
-from icmstat.io.sheets._headers import about_players, best_columns, fit, names_a_column
+from icmstat.io.sheets._headers import about_players, best_columns, fit, names_a_column, other_table
 from icmstat.io.sheets._margins import part_data
 from icmstat.io.sheets._places import is_place
 from icmstat.io.sheets._rows import SAMPLED_ROWS, Row, Rows
@@ -108,6 +108,7 @@ def find_sheet(rows: Rows, name: str, wanted: Wanted, commas: bool = False) -> S
     if commas and header is None:
         _check_not_cut(body, name)
     sheet.column = column = _choose_column(sheet.headings, body, name, wanted, wanted.column)
+    _hide_table_beside(sheet, wanted)
     if header is None and start:
         _check_title(sample[start - 1], body[0], column, name)
     sheet.rows, sheet.totals, notes = part_data(sheet.rows, column, wanted.noun, header is not None)
@@ -146,10 +147,26 @@ def _keep_one_table(sheet: Sheet) -> None:
         fresh |= sheet.rows.initials(column) != f"{heading}\0".encode()[0]
     fresh[~fresh] = [row.cells != sheet.headings for row in sheet.rows.take(~fresh)]
     after_gap = np.flatnonzero(np.diff(sheet.rows.lines) > 1) + 1
-    starts = (at for at in after_gap if fresh[at] and _heads_a_table(sheet.rows[at]))
-    end = next(starts, len(fresh))
+
+    def starts_table(at: int) -> bool:
+        at += _is_title(sheet.rows[at]) and at + 1 < len(fresh)
+        return fresh[at] and _heads_a_table(sheet.rows[at])
+
+    end = next(filter(starts_table, map(int, after_gap)), len(fresh))
     sheet.keep(np.arange(len(fresh)) < end, "another table")
     sheet.keep(fresh[:end], "heading")
+
+
+def _hide_table_beside(sheet: Sheet, wanted: Wanted) -> None:
+    """Tables side by side end on different rows, each with a total and notes of its own."""
+    if hidden := other_table(sheet.headings, sheet.column, wanted.noun):
+        own = (at for at in range(len(sheet.headings)) if at not in hidden)
+        sheet.keep(np.any([sheet.rows.initials(at) for at in own], axis=0), "another table")
+        sheet.rows = replace(sheet.rows, hidden=tuple(hidden))
+
+
+def _is_title(row: Row) -> bool:
+    return row.filled == 1 and not is_amount(str(row))
 
 
 def _heads_a_table(row: Row) -> bool:
@@ -167,7 +184,8 @@ def _find_header(rows: Sequence[Row], wanted: Wanted, column: str | int | None) 
             asked = str(column).casefold() in map(str.casefold, row.cells)
             named = asked or any(best_columns(row.cells, role) for role in wanted.roles)
             # A few figures, such as the entries, may stand above a heading that names the amounts.
-            starts_table = _heads_a_table(row) and row.line > rows[index - 1].line + 1
+            above = rows[index - 1]
+            starts_table = _heads_a_table(row) and (row.line > above.line + 1 or _is_title(above))
             in_place = not figures_above or (
                 named and (starts_table or figures_above <= len(rows) - index)
             )
