@@ -64,3 +64,17 @@ def test_a_slip_is_still_refused(file, layout, foot, cause):
 def test_a_longer_column_of_prizes_does_not_make_the_total_a_player(file):
     path = file("Player,Chips,Prize\na,60,50\nb,40,25\nTotal,100,15\n,,10\n")
     assert icmstat.read_stacks(path).tolist() == [60, 40]
+
+
+@pytest.mark.parametrize("foot", ["Total,100,,,9000,90", "Average stack,,,,3000,30"])
+def test_one_label_may_serve_both_tables(file, foot):
+    path = file(
+        f"Place,Prize,,Player,Chips,BBs\n1,70,,a,5000,50\n2,30,,b,3000,30\n,,,c,1000,10\n{foot}"
+    )
+    assert icmstat.read_stacks(path).tolist() == [5000, 3000, 1000]
+    assert icmstat.read_prizes(path).tolist() == [70, 30]
+
+
+def test_percentages_that_do_not_follow_the_chips_are_prizes(file):
+    path = file("Player,Chips,%\na,5000,70\nb,3000,30\nc,1000,\n")
+    assert icmstat.read_prizes(path, pool=10).tolist() == [7, 3]

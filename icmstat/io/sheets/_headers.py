@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 
 _ROLES = {
     "stack": r"(chip ?)?(chips?|stacks?|counts?)( size)?|fichas|jetons|tapis",
@@ -54,43 +53,3 @@ def fit(heading: str, role: str) -> int:
 def best_columns(headings: Sequence[str], role: str) -> list[int]:
     scores = [fit(heading, role) for heading in headings]
     return [column for column, score in enumerate(scores) if score == max(scores) > 0]
-
-
-def about_players(headings: Sequence[str]) -> list[int]:
-    """List a chip count's columns, such as "BBs" and "% of chips", that cannot be its prizes.
-
-    A column of places to the right of the stacks starts another table.
-    """
-    if not (stacks := best_columns(headings, "stack")):
-        return []
-    places = (at for at in best_columns(headings, "place") if at > stacks[0])
-    return [
-        at
-        for at, heading in enumerate(headings[: next(places, None)])
-        if any(fit(heading, role) for role in ("percent", "bounty", "other"))
-        and not re.search(rf"(?i)\b(pool|{_ROLES['prize']})\b", heading)
-    ]
-
-
-def other_table(headings: Sequence[str], column: int, noun: str) -> list[int]:
-    """List the columns of the payouts that stand beside a chip count, or the reverse."""
-    if noun == "stacks":
-        beside = best_columns(headings, "prize") or best_columns(headings, "percent")
-    else:
-        beside = best_columns(headings, "stack")
-    if not (beside := [at for at in beside if at != column]) or column >= len(headings):
-        return []
-    stack, prize = (column, beside[-1]) if noun == "stacks" else (beside[0], column)
-    places = best_columns(headings, "place")
-    # A table starts at an empty column, or at places between the stacks and the prizes.
-    starts = (not text or (at in places and stack < at < prize) for at, text in enumerate(headings))
-    table_of = list(accumulate(map(int, starts)))
-    if noun == "stacks" and table_of[stack] == table_of[prize]:
-        return [prize]
-    ours = [at for at, table in enumerate(table_of) if table == table_of[column]]
-    if noun == "stacks":
-        ours += best_columns(headings, "name")
-    elif not set(places) & set(ours):  # the labels of their totals are then the players'
-        return []
-    theirs = table_of[prize if noun == "stacks" else stack]
-    return [at for at, table in enumerate(table_of) if table == theirs and at not in ours]

@@ -44,6 +44,10 @@ def part_data(rows: Rows, column: int, noun: str, headed: bool) -> tuple[Rows, l
     return rows.take(is_data), totals, notes
 
 
+def is_margin(label: str, noun: str) -> bool:
+    return _kind(Row(0, [label]), noun) != "data"
+
+
 def _label(row: Row) -> str:
     words = (cell for cell in row.cells if cell and not is_amount(cell))
     return next(words, "").casefold().strip(" :*")

@@ -10,6 +10,7 @@ import numpy as np
 from icmstat._checks import Floats, InputError, InputWarning, quote
 from icmstat.io._named import Stacks, named_stacks
 from icmstat.io._numbers import Cell, Column, chips_in, first_percentage, is_amount, parse_amounts
+from icmstat.io.sheets._beside import about_players
 from icmstat.io.sheets._headers import best_columns, fit, names_a_column
 from icmstat.io.sheets._places import is_place, spread_over_places
 from icmstat.io.sheets._rows import Rows
@@ -46,10 +47,10 @@ def open_sheet(content: str | bytes, name: str, wanted: Wanted) -> Sheet:
 def _score(title: str, rows: Rows, wanted: Wanted) -> int:
     """Score 2 for a sheet that says what it holds, even with a slip in it, and 1 for figures."""
     sample = rows.sample()
-    texts = [title]
+    texts, seeks_prizes = [title], wanted.noun == "prizes" and wanted.column is None
     for row in sample:
         if row.filled > 1 or row == sample[0]:
-            ruled_out = wanted.ruled_out(row.cells) if wanted.column is None else []
+            ruled_out = about_players(row.cells) if seeks_prizes else []
             texts += (cell for at, cell in enumerate(row.cells) if at not in ruled_out)
     has_figures = any(is_amount(cell) for row in sample for cell in row.cells)
     asked = str(wanted.column).casefold() in map(str.casefold, texts)

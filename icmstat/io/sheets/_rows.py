@@ -1,7 +1,7 @@
 """Rows of cells. A million of them lie in one run of bytes, and become text on request."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ class Rows:
     lines: Integers
     starts: Integers  # each row's first cell
     widths: Integers
-    hidden: tuple[int, ...] = ()  # the columns that a Row shows as blank
+    view: Callable[[list[str]], list[str]] = list  # what a Row shows of its cells
 
     @classmethod
     def of(cls, rows: Iterable[tuple[int, list[str]]]) -> "Rows":
@@ -71,9 +71,7 @@ class Rows:
     def __getitem__(self, index: Any) -> Row:
         start, end = self.starts[index], self.starts[index] + self.widths[index]
         texts = self._texts(self.data[self.offsets[start] : self.offsets[end]], range(start, end))
-        if self.hidden:
-            texts = ["" if at in self.hidden else text for at, text in enumerate(texts)]
-        return Row(int(self.lines[index]), texts)
+        return Row(int(self.lines[index]), self.view(texts))
 
     def __iter__(self) -> Iterator[Row]:
         return map(self.__getitem__, range(len(self)))

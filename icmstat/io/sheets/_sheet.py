@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ import numpy as np
 
 from icmstat._checks import InputError, InputWarning, quote
 from icmstat.io._numbers import Cell, Column, Number, is_amount, parse_amounts
-from icmstat.io.sheets._headers import about_players, best_columns, fit, names_a_column, other_table
+from icmstat.io.sheets._beside import about_players, own_table
+from icmstat.io.sheets._headers import best_columns, fit, names_a_column
 from icmstat.io.sheets._margins import part_data
 from icmstat.io.sheets._places import is_place
 from icmstat.io.sheets._rows import SAMPLED_ROWS, Row, Rows
@@ -35,9 +36,6 @@ class Wanted(NamedTuple):
     @property
     def roles(self) -> tuple[str, ...]:
         return ("stack",) if self.noun == "stacks" else ("prize", "percent")
-
-    def ruled_out(self, headings: Sequence[str]) -> list[int]:
-        return about_players(headings) if self.noun == "prizes" else []
 
 
 @dataclass
@@ -108,7 +106,8 @@ def find_sheet(rows: Rows, name: str, wanted: Wanted, commas: bool = False) -> S
     if commas and header is None:
         _check_not_cut(body, name)
     sheet.column = column = _choose_column(sheet.headings, body, name, wanted, wanted.column)
-    _hide_table_beside(sheet, wanted)
+    sheet.rows, is_ours = own_table(sheet.rows, sheet.headings, column, wanted.noun)
+    sheet.keep(is_ours, "another table")
     if header is None and start:
         _check_title(sample[start - 1], body[0], column, name)
     sheet.rows, sheet.totals, notes = part_data(sheet.rows, column, wanted.noun, header is not None)
@@ -155,14 +154,6 @@ def _keep_one_table(sheet: Sheet) -> None:
     end = next(filter(starts_table, map(int, after_gap)), len(fresh))
     sheet.keep(np.arange(len(fresh)) < end, "another table")
     sheet.keep(fresh[:end], "heading")
-
-
-def _hide_table_beside(sheet: Sheet, wanted: Wanted) -> None:
-    """Tables side by side end on different rows, each with a total and notes of its own."""
-    if hidden := other_table(sheet.headings, sheet.column, wanted.noun):
-        own = (at for at in range(len(sheet.headings)) if at not in hidden)
-        sheet.keep(np.any([sheet.rows.initials(at) for at in own], axis=0), "another table")
-        sheet.rows = replace(sheet.rows, hidden=tuple(hidden))
 
 
 def _is_title(row: Row) -> bool:
@@ -238,7 +229,7 @@ def _choose_column(
         present = quote(", ".join(headings) or width)
         raise InputError(f"{name} has no one column {quote(column)}; it has {present}")
 
-    ruled_out = wanted.ruled_out(headings)
+    ruled_out = about_players(headings, body) if wanted.noun == "prizes" else []
     numeric = [each for each in _columns_where(body, is_amount) if each not in ruled_out]
     eligible = ["" if at in ruled_out else each for at, each in enumerate(headings)]
     named = next(filter(None, (best_columns(eligible, role) for role in wanted.roles)), [])
