@@ -114,7 +114,7 @@ def parse_amounts(
     amounts = list(map(_read, _texts(cells)))
     for cell, amount in zip(cells, amounts, strict=True):
         if not amount.readings:
-            blank = InputError(f"{cell.where}: an amount is missing")
+            blank = InputError(f"{cell.where}: an amount is missing{remedy}")
             raise cell.error(f"is not a number{remedy}") if cell.text.strip() else blank
     mark = decimal or _settle_decimal_mark(cells, amounts)
     values = []

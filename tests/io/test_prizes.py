@@ -71,7 +71,7 @@ def test_percentages_take_a_pool(read, text):
         ("place,players,prize\n1,1,50\n2,1,", {}, "line 3: an amount is missing"),
         ("1-10,5\n12,3", {}, "11th place is missing"),
         ("place,prize\n1-3,5\n3,3", {}, "third place a second time"),
-        ("place,prize\n1,5\n4-Jun,3", {}, "line 3: '4-Jun' is not a place"),
+        ("place,prize\n1,5\n4-Jun,3", {}, "line 3: '4-Jun' is not a place.*remove the row"),
         ("place,prize\n1-999999999,5", {}, "limit"),
         ("1st 50%\n2nd 30%", {}, "line 1: '50%'.*--pool"),
         ("1st 50%\n2nd 300", {"pool": 10}, "mixes percentages"),

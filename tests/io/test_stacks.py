@@ -134,7 +134,7 @@ def test_what_is_ambiguous_names_the_flag_that_settles_it(read, text, message, o
         ('player,chips\na,"4,452,000"\nb,"1,200,000"\nc,"130,00"', "line 4: '130,00'"),
         ("player,chips\na,5,000\nb,500", "line 2: '5,000' has more cells"),
         ("a,5,250\nb,500\nc,700", "line 1"),
-        ("player,chips\na,5000\nb,\nc,3", "line 3: an amount is missing"),
+        ("player,chips\na,5000\nb,\nc,3", "line 3: an amount is missing.*who has busted"),
         ("player,chips\na,5000\nb", "line 3"),
         ("a,5OOO\nb,3000\nc,500", "line 1: '5OOO'"),
         ("5OOO\n3000\n500", "line 1: '5OOO'"),

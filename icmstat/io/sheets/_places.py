@@ -37,7 +37,7 @@ def parse_places(cell: Cell) -> tuple[int, int]:
     """Return the first and the last place of a range, counted from 1."""
     match = _match(cell.text)
     if match is None:
-        raise cell.error("is not a place or a range of places")
+        raise cell.error("is not a place or a range of places; mend it, or remove the row")
     first, last = sorted(
         _NUMBERS.get(text) or int(re.sub(r"\D", "", text))
         for text in (match[1], match[2] or match[1])
