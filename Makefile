@@ -47,15 +47,15 @@ test-wheel: $(VENV)/installed
 COPY = rm -rf build/$@ && mkdir -p build/$@ && \
 	cp -R icmstat tests docs examples scripts README.md LICENSE pyproject.toml *.py build/$@ && \
 	find build/$@ -name '*.so' -delete
-test-clang: export CC = clang
-test-bounds: export ICMSTAT_CHECK_BOUNDS = 1
-test-asan: export CFLAGS = -fsanitize=address -fno-omit-frame-pointer
-test-asan: export LDFLAGS = -fsanitize=address
+test-clang: COMPILE = CC=clang
+test-bounds: COMPILE = ICMSTAT_CHECK_BOUNDS=1
+test-asan: COMPILE = CFLAGS="-fsanitize=address -fno-omit-frame-pointer" LDFLAGS=-fsanitize=address
 test-asan: RUN = ASAN_OPTIONS=detect_leaks=0 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)"
 test-bounds test-asan test-clang: $(VENV)/has-test
 	$(COPY)
-	cd build/$@ && $(abspath $(BIN))/python setup.py --quiet build_ext --inplace --force && \
+	cd build/$@ && \
+		$(COMPILE) $(abspath $(BIN))/python setup.py --quiet build_ext --inplace --force && \
 		$(RUN) $(abspath $(BIN))/python $(PYTEST) $(ARGS)
 
 test-windows: $(VENV)/installed
