@@ -9,7 +9,7 @@
 #if !defined(__x86_64__) || !defined(__GLIBC__)
 #define ICM_VECTOR
 #elif __clang_major__ >= 14
-#define ICM_VECTOR __attribute__((target_clones("avx2", "default")))
+#define ICM_VECTOR __attribute__((target_clones("avx512f", "avx2", "default")))
 #elif __GNUC__ >= 12
 #define ICM_VECTOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
