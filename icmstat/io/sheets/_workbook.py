@@ -16,7 +16,8 @@ from icmstat.io.sheets._rows import Rows
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_CELLS = 20_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)>')
-_UNSAVED_FORMULA = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+# The look-behind comes second, as a pattern that starts with plain text is sought far faster.
+_UNSAVED_FORMULA = re.compile(rb'><f>(?<!t="str"><f>)[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(content: bytes, name: str, sheet: str | int | None) -> dict[str, Rows]:
