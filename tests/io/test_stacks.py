@@ -172,3 +172,8 @@ def test_a_last_row_that_may_be_a_player_is_never_dropped_in_silence(read):
     assert len(read("a,5\nb,3\nAnte,4")) == 3
     with pytest.warns(icmstat.InputWarning, match="line 3: took 'Average 4'"):
         assert len(read("a,5\nb,3\nAverage,4")) == 2
+
+
+def test_an_empty_seat_is_no_player(read):
+    stacks = read("Seat,Player,Chips\n1,a,5000\n2,,\n3,b,3000")
+    assert (stacks.names, stacks.tolist()) == (("a", "b"), [5000, 3000])

@@ -64,7 +64,7 @@ def _score(title: str, rows: Rows, wanted: Wanted) -> int:
 def stacks_in(sheet: Sheet, decimal: str | None) -> Stacks:
     column = _name_column(sheet)
     if column is not None:
-        # Rows with neither are another column's, such as a longer list of prizes.
+        # A row with neither is no player, as with an empty seat.
         filled = (sheet.rows.initials(sheet.column) | sheet.rows.initials(column)) > 0
         sheet.keep(filled, "no player")
     chips = chips_in(sheet.cells(sheet.column), decimal)
